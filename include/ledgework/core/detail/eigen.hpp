@@ -1,0 +1,55 @@
+#pragma once
+
+// The one door to Eigen. Engine and system headers define these names as macros, and Eigen uses some of them.
+#pragma push_macro("min")
+#undef min
+#pragma push_macro("max")
+#undef max
+#pragma push_macro("near")
+#undef near
+#pragma push_macro("far")
+#undef far
+#pragma push_macro("check")
+#undef check
+#pragma push_macro("verify")
+#undef verify
+#pragma push_macro("ensure")
+#undef ensure
+#pragma push_macro("interface")
+#undef interface
+#pragma push_macro("PI")
+#undef PI
+#pragma push_macro("None")
+#undef None
+#pragma push_macro("Success")
+#undef Success
+#pragma push_macro("Status")
+#undef Status
+#pragma push_macro("Above")
+#undef Above
+#pragma push_macro("Below")
+#undef Below
+#pragma push_macro("Always")
+#undef Always
+#pragma push_macro("Convex")
+#undef Convex
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+
+#pragma pop_macro("min")
+#pragma pop_macro("max")
+#pragma pop_macro("near")
+#pragma pop_macro("far")
+#pragma pop_macro("check")
+#pragma pop_macro("verify")
+#pragma pop_macro("ensure")
+#pragma pop_macro("interface")
+#pragma pop_macro("PI")
+#pragma pop_macro("None")
+#pragma pop_macro("Success")
+#pragma pop_macro("Status")
+#pragma pop_macro("Above")
+#pragma pop_macro("Below")
+#pragma pop_macro("Always")
+#pragma pop_macro("Convex")

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <ledgework/core/math.hpp>
+
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+namespace ledgework::detail {
+
+/// Stands for "none" or "no limit". Infinity does not survive `-ffast-math`.
+template <std::floating_point T>
+inline constexpr T largest = (std::numeric_limits<T>::max)();
+
+// Hosts define `min` and `max` as macros.
+template <std::totally_ordered T>
+[[nodiscard]] constexpr T lesser(T a, std::type_identity_t<T> b) {
+  return b < a ? b : a;
+}
+
+template <std::totally_ordered T>
+[[nodiscard]] constexpr T greater(T a, std::type_identity_t<T> b) {
+  return a < b ? b : a;
+}
+
+template <std::totally_ordered T>
+[[nodiscard]] constexpr T clamped(T value, std::type_identity_t<T> low, std::type_identity_t<T> high) {
+  return lesser(greater(value, low), high);
+}
+
+template <std::floating_point T>
+[[nodiscard]] constexpr T squared(T value) {
+  return value * value;
+}
+
+/// Neither NaN nor infinite. The bits pass through a volatile, or `-ffast-math` would remove the test.
+template <std::floating_point T>
+[[nodiscard]] bool is_finite(T value) {
+  using Stored = std::conditional_t<sizeof(T) == 4, float, double>;
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr auto exponent = static_cast<Bits>(sizeof(T) == 4 ? 0x7f800000ULL : 0x7ff0000000000000ULL);
+  const Stored stored = value;
+  Bits bits = 0;
+  std::memcpy(&bits, &stored, sizeof bits);
+  const volatile Bits opaque = bits;
+  return (opaque & exponent) != exponent;
+}
+
+template <std::floating_point T>
+[[nodiscard]] bool is_finite(const Vec3<T>& v) {
+  return is_finite(v.x()) && is_finite(v.y()) && is_finite(v.z());
+}
+
+}  // namespace ledgework::detail
