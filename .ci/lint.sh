@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# .ci/lint.sh [format | shell | tidy [PATTERN]]: one step, or all three.
+# PATTERN picks translation units by their path: test_trace, example_survey, ledgework_support, bench, hostile.
+set -euo pipefail
+# shellcheck source=.cmake/build.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../.cmake/build.sh"
+cd "$root"
+
+lint_format() {
+  find include examples tests bench \( -name '*.hpp' -o -name '*.cpp' \) -exec clang-format --dry-run --Werror {} +
+}
+
+lint_shell() {
+  find .ci .cmake examples tests bench \( -name '*.sh' -o -path .ci/run \) -exec shellcheck --external-sources {} +
+}
+
+# clang-tidy parses with the build's warning flags, so this is also the check of warnings under clang.
+lint_tidy() {
+  configure lint
+  local -r units=$(sed -n "s|^ *\"file\": \"$build_root/lint/\\(.*\\)\",\\{0,1\\}\$|\\1|p" \
+    "$build_root/lint/compile_commands.json" |
+    grep -Ev 'ledgework_foreign|ledgework_test_main|test_docs' | grep -E -- "${1:-.}")
+  [[ -n $units ]] || { say "error: no translation unit matches '${1:-}'" && exit 2; }
+  cd "$build_root/lint"
+  xargs -t -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy --quiet "--config-file=$root/.clang-tidy" -p . <<<"$units"
+}
+
+case ${1:-all} in
+  format | shell | tidy) "lint_$1" "${@:2}" ;;
+  all)
+    lint_format
+    lint_shell
+    lint_tidy .
+    ;;
+  *) say "usage: .ci/lint.sh [format | shell | tidy [PATTERN]]" && exit 2 ;;
+esac

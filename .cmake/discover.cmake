@@ -1,0 +1,36 @@
+# Read by ctest. Makes a test of each doctest case, so that cases run in parallel and each skip is listed by name.
+# Unlike doctest's own script, it keeps the cases that are marked as skipped and allows any character in a name.
+
+cmake_policy(VERSION 3.21)
+
+function(list_cases out program)
+  execute_process(COMMAND "${program}" --list-test-cases --no-intro --no-colors ${ARGN}
+    OUTPUT_VARIABLE text RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    set(text "")
+  endif()
+  string(REGEX REPLACE "(\\[doctest\\]|=====)[^\n]*\n" "" text "${text}")
+  string(REGEX REPLACE "[][;\\]" "," text "${text}")
+  string(REGEX MATCHALL "[^\r\n]+" names "${text}")
+  set(${out} "${names}" PARENT_SCOPE)
+endfunction()
+
+function(discover module program)
+  list_cases(active "${program}")
+  list_cases(all "${program}" --no-skip)
+  if(NOT all)
+    add_test("${module}: is built and lists its cases" "${cmake}" -E false)
+    set_tests_properties("${module}: is built and lists its cases" PROPERTIES LABELS ${module})
+  endif()
+  set(index 0)
+  foreach(name IN LISTS active)
+    math(EXPR index "${index} + 1")
+    add_test("${module}: ${name}" "${program}" --first=${index} --last=${index} --no-intro)
+    set_tests_properties("${module}: ${name}" PROPERTIES LABELS ${module} SKIP_RETURN_CODE 77)
+  endforeach()
+  list(REMOVE_ITEM all ${active} "")
+  foreach(name IN LISTS all)
+    add_test("${module}: ${name}" "${cmake}" -E echo skipped)
+    set_tests_properties("${module}: ${name}" PROPERTIES LABELS ${module} SKIP_REGULAR_EXPRESSION skipped)
+  endforeach()
+endfunction()

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ledgework_testing STATIC ${sources})
+target_include_directories(ledgework_testing PUBLIC ..)
+target_link_libraries(ledgework_testing PUBLIC ledgework_support)
+ledgework_unite(ledgework_testing)
+ledgework_precompile(ledgework_testing)
