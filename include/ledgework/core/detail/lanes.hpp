@@ -83,6 +83,8 @@ struct Lanes {
   LEDGEWORK_INLINE friend Lanes greater(Lanes a, Lanes b) { return of(native::most(a.raw, b.raw)); }
   LEDGEWORK_INLINE friend Lanes abs(Lanes a) { return of(native::magnitude(a.raw)); }
   LEDGEWORK_INLINE friend Lanes sqrt(Lanes a) { return of(native::root(a.raw)); }
+  /// Rounded toward zero, for a value that fits in 32 bits.
+  LEDGEWORK_INLINE friend Lanes truncated(Lanes a) { return of(native::whole(a.raw)); }
   /// `a * b + c`, in one instruction where there is one.
   LEDGEWORK_INLINE friend Lanes mul_add(Lanes a, Lanes b, Lanes c) { return of(native::fused(a.raw, b.raw, c.raw)); }
   /// `1 / a` within two units in the last place, for a normal `a`.

@@ -56,6 +56,10 @@ template <class V>
 LEDGEWORK_INLINE V magnitude(V v) {
   return std::abs(v);
 }
+template <class V>
+LEDGEWORK_INLINE V whole(V v) {
+  return static_cast<V>(static_cast<std::int32_t>(v));
+}
 
 #else
 
@@ -66,6 +70,13 @@ using DoubleBits = decltype(Doubles{} < Doubles{});
 
 LEDGEWORK_INLINE Floats magnitude(Floats v) { return Floats(FloatBits(v) & INT32_MAX); }
 LEDGEWORK_INLINE Doubles magnitude(Doubles v) { return Doubles(DoubleBits(v) & INT64_MAX); }
+LEDGEWORK_INLINE Floats whole(Floats v) {
+  return __builtin_convertvector(__builtin_convertvector(v, FloatBits), Floats);
+}
+LEDGEWORK_INLINE Doubles whole(Doubles v) {
+  using Integers = std::int32_t __attribute__((vector_size(LEDGEWORK_REGISTER_BYTES / 2)));
+  return __builtin_convertvector(__builtin_convertvector(v, Integers), Doubles);
+}
 
 #if LEDGEWORK_REGISTER_BYTES == 64
 

@@ -1,0 +1,240 @@
+#pragma once
+
+// Triangles and boxes, sixteen at a time, laid out for lanes of any width.
+
+#include <ledgework/core/detail/lanes.hpp>
+#include <ledgework/core/detail/numbers.hpp>
+#include <ledgework/trace/shapes.hpp>
+
+#include <array>
+#include <bit>
+
+namespace ledgework::detail {
+
+inline constexpr std::size_t block_size = widest_lanes;
+
+/// One bit for each slot of a block.
+using Slots = unsigned;
+inline constexpr Slots all_slots = (1U << block_size) - 1;
+
+[[nodiscard]] constexpr Slots first_slots(std::size_t count) {
+  return count < block_size ? (1U << count) - 1 : all_slots;
+}
+[[nodiscard]] constexpr std::size_t lowest_slot(Slots slots) {
+  return static_cast<std::size_t>(std::countr_zero(slots));
+}
+[[nodiscard]] constexpr std::size_t slot_count(Slots slots) { return static_cast<std::size_t>(std::popcount(slots)); }
+
+/// Rounding moves a point by less than this share of the lengths that went into it. Triangles are widened by as
+/// much, which closes shared edges and T-junctions however the compiler fuses or orders the arithmetic.
+template <std::floating_point T>
+inline constexpr T rounding_slack = 4 * std::numeric_limits<T>::epsilon();
+
+/// A triangle that looks thinner than this share of its slack is edge-on to a ray. Its neighbours cover it.
+template <std::floating_point T>
+inline constexpr T edge_on_share = T(0.125);
+
+/// Infinite, and not NaN. By its bits, for the same reason as `is_finite`.
+template <std::floating_point T>
+[[nodiscard]] bool is_infinite(T value) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  Bits bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  const volatile Bits opaque = bits;
+  constexpr Bits fraction = (Bits{1} << (std::numeric_limits<T>::digits - 1)) - 1;
+  return !is_finite(value) && (opaque & fraction) == 0;
+}
+
+template <std::floating_point T>
+using Triangle = std::array<Vec3<T>, 3>;
+
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE Bounds<T> bounds_of(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c) {
+  const auto low = [&](int axis) { return lesser(lesser(a[axis], b[axis]), c[axis]); };
+  const auto high = [&](int axis) { return greater(greater(a[axis], b[axis]), c[axis]); };
+  return {Vec3<T>(low(0), low(1), low(2)), Vec3<T>(high(0), high(1), high(2))};
+}
+
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE T longest_side(const Bounds<T>& box) {
+  return greater(greater(box.upper.x() - box.lower.x(), box.upper.y() - box.lower.y()), box.upper.z() - box.lower.z());
+}
+
+/// A box that any other replaces when the two are joined.
+template <std::floating_point T>
+[[nodiscard]] Bounds<T> no_bounds() {
+  return {Vec3<T>::Constant(largest<T>), Vec3<T>::Constant(-largest<T>)};
+}
+
+template <std::floating_point T>
+LEDGEWORK_INLINE void join(Bounds<T>& box, const Bounds<T>& other) {
+  box.lower = box.lower.cwiseMin(other.lower);
+  box.upper = box.upper.cwiseMax(other.upper);
+}
+
+template <std::floating_point T>
+struct alignas(64) TriangleBlock {
+  /// By corner, axis and slot.
+  T corners[3][3][block_size];
+  /// Longest side of each triangle's box, which sets the size of its rounding errors.
+  T extent[block_size];
+
+  [[nodiscard]] LEDGEWORK_INLINE Vec3<T> corner(std::size_t index, std::size_t slot) const {
+    return {corners[index][0][slot], corners[index][1][slot], corners[index][2][slot]};
+  }
+
+  LEDGEWORK_INLINE void set_corner(std::size_t index, std::size_t slot, const Vec3<T>& point) {
+    corners[index][0][slot] = point.x();
+    corners[index][1][slot] = point.y();
+    corners[index][2][slot] = point.z();
+  }
+
+  LEDGEWORK_INLINE void set(std::size_t slot, const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, T size) {
+    set_corner(0, slot, a);
+    set_corner(1, slot, b);
+    set_corner(2, slot, c);
+    extent[slot] = size;
+  }
+
+  /// Around the widened triangle.
+  [[nodiscard]] LEDGEWORK_INLINE Bounds<T> bounds(std::size_t slot) const {
+    return bounds_of(corner(0, slot), corner(1, slot), corner(2, slot)).grown(rounding_slack<T> * extent[slot]);
+  }
+
+  /// Unit, and turned against `direction`. In double, where a sliver's cross product keeps its digits.
+  [[nodiscard]] Vec3<T> normal(std::size_t slot, const Vec3<T>& direction) const {
+    const auto point = [&](std::size_t index) { return Vec3d(corner(index, slot).template cast<double>()); };
+    const Vec3d across = (point(1) - point(0)).cross(point(2) - point(0));
+    const double length = across.norm();
+    if (!(length > 0)) return -direction;
+    return (across * std::copysign(1 / length, -across.dot(direction.template cast<double>()))).template cast<T>();
+  }
+};
+
+template <std::floating_point T>
+struct alignas(64) BoxBlock {
+  /// Lower and upper side, by axis and slot.
+  T sides[2][3][block_size];
+
+  [[nodiscard]] LEDGEWORK_INLINE Bounds<T> get(std::size_t slot) const {
+    return {Vec3<T>(sides[0][0][slot], sides[0][1][slot], sides[0][2][slot]),
+            Vec3<T>(sides[1][0][slot], sides[1][1][slot], sides[1][2][slot])};
+  }
+
+  LEDGEWORK_INLINE void set(std::size_t slot, const Bounds<T>& box) {
+    sides[0][0][slot] = box.lower.x();
+    sides[0][1][slot] = box.lower.y();
+    sides[0][2][slot] = box.lower.z();
+    sides[1][0][slot] = box.upper.x();
+    sides[1][1][slot] = box.upper.y();
+    sides[1][2][slot] = box.upper.z();
+  }
+};
+
+inline namespace LEDGEWORK_ISA {
+
+/// The slots that one register holds, from `first` on, moved down to bit 0.
+template <std::floating_point T>
+[[nodiscard]] constexpr Slots slots_at(Slots slots, std::size_t first) {
+  return slots >> first & first_slots(Lanes<T>::width);
+}
+
+template <std::floating_point T>
+struct LaneVec3 {
+  Lanes<T> x, y, z;
+
+  [[nodiscard]] LEDGEWORK_INLINE static LaneVec3 all(const Vec3<T>& v) { return {v.x(), v.y(), v.z()}; }
+  [[nodiscard]] LEDGEWORK_INLINE static LaneVec3 load(const T (&rows)[3][block_size], std::size_t first) {
+    return {Lanes<T>::load(rows[0] + first), Lanes<T>::load(rows[1] + first), Lanes<T>::load(rows[2] + first)};
+  }
+
+  LEDGEWORK_INLINE friend LaneVec3 operator+(const LaneVec3& a, const LaneVec3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  LEDGEWORK_INLINE friend LaneVec3 operator-(const LaneVec3& a, const LaneVec3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  LEDGEWORK_INLINE friend LaneVec3 operator*(const LaneVec3& a, Lanes<T> factor) {
+    return {a.x * factor, a.y * factor, a.z * factor};
+  }
+  LEDGEWORK_INLINE friend Lanes<T> dot(const LaneVec3& a, const LaneVec3& b) {
+    return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z));
+  }
+  LEDGEWORK_INLINE friend LaneVec3 cross(const LaneVec3& a, const LaneVec3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  }
+};
+
+template <std::floating_point T>
+struct LaneTriangle {
+  LaneVec3<T> a, b, c;
+
+  [[nodiscard]] LEDGEWORK_INLINE static LaneTriangle load(const TriangleBlock<T>& block, std::size_t first) {
+    return {LaneVec3<T>::load(block.corners[0], first), LaneVec3<T>::load(block.corners[1], first),
+            LaneVec3<T>::load(block.corners[2], first)};
+  }
+  [[nodiscard]] LEDGEWORK_INLINE LaneVec3<T> lower() const {
+    return {lesser(lesser(a.x, b.x), c.x), lesser(lesser(a.y, b.y), c.y), lesser(lesser(a.z, b.z), c.z)};
+  }
+  [[nodiscard]] LEDGEWORK_INLINE LaneVec3<T> upper() const {
+    return {greater(greater(a.x, b.x), c.x), greater(greater(a.y, b.y), c.y), greater(greater(a.z, b.z), c.z)};
+  }
+};
+
+/// Coordinates measured from `origin` along three axes, which need not be unit or square.
+template <std::floating_point T>
+struct Frame {
+  Vec3<T> origin, x, y, z;
+
+  [[nodiscard]] LEDGEWORK_INLINE LaneVec3<T> measure(const LaneVec3<T>& point) const {
+    using V = LaneVec3<T>;
+    const V offset = point - V::all(origin);
+    return {dot(offset, V::all(x)), dot(offset, V::all(y)), dot(offset, V::all(z))};
+  }
+  [[nodiscard]] LEDGEWORK_INLINE LaneTriangle<T> measure(const LaneTriangle<T>& triangle) const {
+    return {measure(triangle.a), measure(triangle.b), measure(triangle.c)};
+  }
+};
+
+/// Which of the boxes from `lower` to `upper` touch `box`.
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE Slots touching(const LaneVec3<T>& lower, const LaneVec3<T>& upper,
+                                              const Bounds<T>& box) {
+  const LaneVec3<T> under = LaneVec3<T>::all(box.lower) - upper;
+  const LaneVec3<T> over = lower - LaneVec3<T>::all(box.upper);
+  const Lanes<T> gap = greater(greater(greater(under.x, over.x), greater(under.y, over.y)), greater(under.z, over.z));
+  return (gap <= T(0)).bits();
+}
+
+/// Which of the first `count` boxes touch `box`.
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE Slots touching(const BoxBlock<T>& boxes, std::size_t count, const Bounds<T>& box) {
+  Slots found = 0;
+  for (std::size_t first = 0; first < block_size && first < count; first += Lanes<T>::width) {
+    found |= touching(LaneVec3<T>::load(boxes.sides[0], first), LaneVec3<T>::load(boxes.sides[1], first), box) << first;
+  }
+  return found & first_slots(count);
+}
+
+/// Which triangles have a box that touches `box`.
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE Slots touching(const TriangleBlock<T>& block, const Bounds<T>& box) {
+  Slots found = 0;
+  for (std::size_t first = 0; first < block_size; first += Lanes<T>::width) {
+    const auto triangle = LaneTriangle<T>::load(block, first);
+    found |= touching(triangle.lower(), triangle.upper(), box) << first;
+  }
+  return found;
+}
+
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE Slots larger_than(const TriangleBlock<T>& block, T extent) {
+  Slots found = 0;
+  for (std::size_t first = 0; first < block_size; first += Lanes<T>::width) {
+    found |= (Lanes<T>::load(block.extent + first) > extent).bits() << first;
+  }
+  return found;
+}
+
+}  // namespace LEDGEWORK_ISA
+}  // namespace ledgework::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <ledgework/trace/detail/block_store.hpp>
+#include <ledgework/trace/detail/ray_kernel.hpp>
+#include <ledgework/trace/ray.hpp>
+#include <ledgework/trace/shapes.hpp>
+
+namespace ledgework {
+
+/// The triangles around a body, copied from the host once and then asked many questions. Answers are complete
+/// inside the region, so one batch serves for as long as it `covers` what the queries touch.
+/// A filled batch can be read from many threads. Nothing allocates once it has held its largest load.
+template <std::floating_point T>
+class TriangleBatch {
+ public:
+  /// Empties the batch and keeps its memory. A region that is inside out or holds a NaN covers nothing.
+  void reset(const Bounds<T>& region) {
+    region_ = region;
+    store_.reset(region);
+  }
+
+  /// In world space, with either winding. Ignores a triangle whose box is outside the region, or that is not finite.
+  /// Queries are fastest when neighbours are added one after another, as a host's tree yields them.
+  void add(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, Surface surface = {}) { store_.add(a, b, c, surface); }
+
+  /// Drops the triangles of one body. Add them again where it is now, and the rest need not be gathered again.
+  void remove_body(std::uint64_t body) { store_.remove_body(body); }
+
+  [[nodiscard]] const Bounds<T>& region() const { return region_; }
+
+  /// Whether the region holds all of `bounds`.
+  [[nodiscard]] bool covers(const Bounds<T>& bounds) const { return store_.region().contains(bounds); }
+
+  /// Triangles held. One that dwarfs the region is cut down to it, and counts once for each piece.
+  [[nodiscard]] std::size_t size() const {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < store_.block_count(); ++index) {
+      count += detail::slot_count(store_.block(index).used);
+    }
+    return count;
+  }
+
+ private:
+  friend struct detail::BatchAccess;
+  Bounds<T> region_;
+  detail::BlockStore<T> store_;
+};
+using TriangleBatchf = TriangleBatch<float>;
+using TriangleBatchd = TriangleBatch<double>;
+
+/// The nearest hit on either side of a triangle, with a unit normal turned toward the ray. No ray slips between two
+/// triangles that share an edge. A ray that is not finite, or has no direction, hits nothing.
+template <std::floating_point T>
+[[nodiscard]] std::optional<RayHit<T>> cast_ray(const TriangleBatch<T>& batch, const Ray<T>& ray) {
+  const detail::BlockStore<T>& store = detail::BatchAccess::store(batch);
+  const T length = detail::usable_length(ray.length, detail::longest_query<T>);
+  if (length < 0 || !detail::is_aimed(ray.origin, ray.direction)) return std::nullopt;
+
+  detail::RayKernel<T> kernel(ray.origin - store.anchor(), ray.direction, length);
+  const typename detail::BlockStore<T>::Block* nearest = nullptr;
+  for (std::size_t first = 0; first < store.block_count(); first += detail::block_size) {
+    T entries[detail::block_size];
+    detail::Slots entered = kernel.enters(store.boxes(first), store.block_count() - first, entries);
+    for (; entered != 0; entered &= entered - 1) {
+      const auto& block = store.block(first + detail::lowest_slot(entered));
+      if (kernel.cast(block.triangles, block.used)) nearest = &block;
+    }
+  }
+  if (nearest == nullptr) return std::nullopt;
+  return RayHit<T>{kernel.nearest(), nearest->triangles.normal(kernel.slot(), ray.direction),
+                   nearest->surface(kernel.slot())};
+}
+
+}  // namespace ledgework
