@@ -1,0 +1,151 @@
+#pragma once
+
+#include <ledgework/traversal/detail/ray_cage.hpp>
+
+namespace ledgework::detail {
+
+/// Whether an upright body fits, passes and rests, by the best queries that the host has.
+/// A body's place is its lowest point, in query space.
+template <std::floating_point T>
+class BodyRoom {
+ public:
+  using Ends = typename RayCage<T>::Ends;
+
+  BodyRoom(LocalTracer<T>& tracer, const LedgeRules<T>& rules) : tracer_(tracer), rules_(rules), cage_(tracer, rules) {}
+
+  /// A body that moves straight up or down is one taller body. `ends` says what rays can leave out.
+  bool fits(const Vec3<T>& place, T height, Ends ends = Ends::both) {
+    const Capsule<T> body = capsule(place, height);
+    const bool free = tracer_.has_capsules() ? !tracer_.overlaps(body) : cage_.is_column_free(body.a, body.b, ends);
+    draw_body(place, height, free ? Ink::clear : Ink::blocked);
+    return free;
+  }
+
+  /// Whether a crouched body can make a level motion between two places where it fits.
+  bool passes(const Vec3<T>& from, const Vec3<T>& to) {
+    const Vec3<T> motion = to - from;
+    // Over so short a way, the bodies at the two ends cover all that lies between.
+    if (motion.squaredNorm() < squared(rules_.grain)) return true;
+    const Capsule<T> body = capsule(from, rules_.crouch_height);
+    bool free = false;
+    if (tracer_.has_sweep()) {
+      free = !tracer_.sweep_overlaps(body, motion);
+    } else {
+      free = tracer_.has_overlap() ? is_free_in_steps(body, motion) : cage_.is_tube_free(body.a, body.b, motion);
+    }
+    tracer_.draw_line(from, to, free ? Ink::clear : Ink::blocked);
+    return free;
+  }
+
+  /// Where a body would rest if the ground were the plane of this touch.
+  [[nodiscard]] Vec3<T> rest_on_plane(const Touch<T>& ground) const {
+    return ground.point + rise(rules_.radius / ground.normal.y() - rules_.radius);
+  }
+
+  /// Where a body comes to rest when it is let down over `ground`, or nothing if that is too far above it.
+  std::optional<Vec3<T>> settle(const Touch<T>& ground) {
+    const T most = greater(rules_.most_lift, rest_on_plane(ground).y() - ground.point.y() + rules_.grain);
+    const std::optional<T> lift = tracer_.has_sweep()     ? lift_by_sweep(ground.point, most)
+                                  : tracer_.has_overlap() ? lift_by_overlaps(ground.point, most)
+                                                          : lift_by_rays(ground.point, most);
+    if (!lift) return std::nullopt;
+    return ground.point + rise(*lift);
+  }
+
+  void draw_body(const Vec3<T>& place, T height, Ink ink) const {
+    if (!tracer_.draws()) return;
+    const Capsule<T> body = capsule(place, height);
+    constexpr int half_turn = 6;
+    for (const Vec3<T>& level : {Vec3<T>(Vec3<T>::UnitX()), Vec3<T>(Vec3<T>::UnitZ())}) {
+      Vec3<T> last = body.a + level * rules_.radius;
+      for (int i = 0; i < 2 * (half_turn + 1); ++i) {
+        const bool upper = i <= half_turn;
+        const T angle = pi<T> * static_cast<T>(upper ? i : i - 1) / T(half_turn);
+        const Vec3<T> next = (upper ? body.b : body.a) + (level * std::cos(angle) + rise(std::sin(angle))) * rules_.radius;
+        tracer_.draw_line(last, next, ink);
+        last = next;
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Capsule<T> capsule(const Vec3<T>& place, T height) const {
+    return {place + rise(rules_.radius), place + rise(greater(height - rules_.radius, rules_.radius)), rules_.firm_radius};
+  }
+
+  bool is_free_in_steps(const Capsule<T>& body, const Vec3<T>& motion) {
+    const T length = motion.norm();
+    const int count = step_count(length, rules_.radius / T(3), 128);
+    // Wide enough to fill the hollows between one capsule and the next.
+    const T radius = std::sqrt(squared(body.radius) + squared(length / static_cast<T>(2 * count)));
+    for (int i = 0; i < count; ++i) {
+      const Vec3<T> offset = motion * ((static_cast<T>(i) + T(0.5)) / static_cast<T>(count));
+      if (tracer_.overlaps({body.a + offset, body.b + offset, radius})) return false;
+    }
+    return true;
+  }
+
+  /// The swept ball is smaller than the body by the skin, which this gives back.
+  [[nodiscard]] T without_skin(T lift) const { return greater(lift + rules_.radius - rules_.firm_radius, 0); }
+
+  std::optional<T> lift_by_sweep(const Vec3<T>& ground, T most) {
+    const Capsule<T> ball = capsule(ground + rise(most), T(0));
+    const std::optional<T> fall = tracer_.sweep(ball, -Vec3<T>::UnitY(), most + rules_.skin);
+    if (fall && *fall <= T(0)) return std::nullopt;
+    return fall ? without_skin(most - *fall) : T(0);
+  }
+
+  std::optional<T> lift_by_overlaps(const Vec3<T>& ground, T most) {
+    if (tracer_.overlaps(capsule(ground + rise(most), T(0)))) return std::nullopt;
+    T blocked = -rules_.skin;
+    T free = most;
+    while (free - blocked > rules_.grain / T(2)) {
+      const T middle = (blocked + free) / T(2);
+      (tracer_.overlaps(capsule(ground + rise(middle), T(0))) ? blocked : free) = middle;
+    }
+    return without_skin(free);
+  }
+
+  /// The lift at which the body's round end clears a point.
+  [[nodiscard]] T lift_over(const Vec3<T>& ground, const Vec3<T>& point) const {
+    const T half_chord = squared(rules_.radius) - squared(level_length<T>(point - ground));
+    return half_chord > T(0) ? point.y() - ground.y() + std::sqrt(half_chord) - rules_.radius : T(0);
+  }
+
+  std::optional<T> lift_by_rays(const Vec3<T>& ground, T most) {
+    // The rays fan out from a point on the axis, which is known to be free, to a spiral under the round end.
+    constexpr std::size_t count = 20;
+    constexpr T golden_angle = T(2.39996323);
+    const Vec3<T> eye = ground + rise(rules_.radius + most);
+    std::array<Ray<T>, count> rays;
+    for (std::size_t i = 0; i < count; ++i) {
+      const T out = T(0.8) * rules_.radius * std::sqrt((static_cast<T>(i) + T(1)) / T(count));
+      const T angle = golden_angle * static_cast<T>(i);
+      const T height = rules_.radius - std::sqrt(squared(rules_.radius) - squared(out));
+      rays[i] = LocalTracer<T>::between(eye, ground + Vec3<T>(out * std::sin(angle), height, out * std::cos(angle)));
+      rays[i].length += rules_.margin;
+    }
+    std::array<Touch<T>, count> touches;
+    tracer_.cast_all(rays, touches);
+
+    T lift = T(0);
+    for (const Touch<T>& touch : touches) {
+      if (touch.hit) lift = greater(lift, lift_over(ground, touch.point));
+    }
+    // The body meets a face along the face's normal, which may lie between the rays.
+    for (const Touch<T>& touch : touches) {
+      const Vec3<T> centre = ground + rise(rules_.radius + lift);
+      if (lift > most) break;
+      if (touch.normal.y() <= T(0) || touch.normal.dot(centre - touch.point) > rules_.radius - rules_.slack) continue;
+      const Touch<T> nearest = tracer_.cast(centre, -touch.normal, rules_.radius);
+      if (nearest.hit) lift = greater(lift, lift_over(ground, nearest.point));
+    }
+    return lift <= most ? std::optional<T>(lift) : std::nullopt;
+  }
+
+  LocalTracer<T>& tracer_;
+  const LedgeRules<T>& rules_;
+  RayCage<T> cage_;
+};
+
+}  // namespace ledgework::detail

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <ledgework/core/detail/fixed_list.hpp>
+#include <ledgework/traversal/detail/ledge_rules.hpp>
+
+namespace ledgework::detail {
+
+/// Tests the room for a body with rays alone.
+///
+/// Whatever intrudes must cross the body's surface, so the rays run along that surface, in a zigzag where each begins
+/// at the end of the last. No ray is then believed that began inside a solid, which is where hosts differ. The zigzag
+/// lies a little outside the body, where a corner that reaches the body is already wider than the gaps. Where it meets
+/// something, a ray along the surface normal and a finer zigzag on the body itself decide.
+template <std::floating_point T>
+class RayCage {
+ public:
+  /// Which round ends of an upright capsule need testing.
+  enum class Ends { both, resting, top };
+
+  RayCage(LocalTracer<T>& tracer, const LedgeRules<T>& rules)
+      : tracer_(tracer),
+        loose_(rules.radius + T(3) * rules.grain),
+        tight_(rules.radius - T(0.3) * rules.skin),
+        firm_(rules.firm_radius) {}
+
+  /// Whether an upright capsule with this axis is free.
+  bool is_column_free(const Vec3<T>& bottom, const Vec3<T>& top, Ends ends) {
+    if (!begin(bottom, top.y() - bottom.y(), Vec3<T>::Zero())) return false;
+    const Vec3<T> middle = (bottom + top) / T(2);
+    if (!is_clear_from_core(middle, top + rise(loose_ * T(1.5)))) return false;
+    if (ends != Ends::top && !is_clear_from_core(middle, bottom - rise(loose_ * T(1.5)))) return false;
+    if (!is_side_free(bottom, top) || !is_end_free(top, T(1), end_rings.size())) return false;
+    // A resting body touches the ground at its lowest ring, and the rays that set it down have covered that.
+    return ends == Ends::top || is_end_free(bottom, T(-1), end_rings.size() - (ends == Ends::resting ? 1 : 0));
+  }
+
+  /// Whether an upright capsule can make a level motion. Its places at both ends are left to `is_column_free`.
+  bool is_tube_free(const Vec3<T>& bottom, const Vec3<T>& top, const Vec3<T>& motion) {
+    const T height = top.y() - bottom.y();
+    if (!begin(bottom, height, motion)) return false;
+    const Vec3<T> middle = (bottom + top) / T(2);
+    if (!is_clear_from_core(middle, middle + motion)) return false;
+
+    const Vec3<T> side = beside(unit_or<T>(motion, Vec3<T>::UnitZ()));
+    const T arc = pi<T> * loose_;
+    const int count = step_count(T(2) * (arc + height), loose_ * tube_spacing, most_nodes - 1);
+    const T step = T(2) * (arc + height) / static_cast<T>(count);
+    Nodes nodes;
+    for (int i = 0; i <= count; ++i) {
+      // Round the outline: under the bottom, up one side, over the top and down the other side.
+      const T around = step * static_cast<T>(i % count);
+      const bool upper = around >= arc + height;
+      const T along = upper ? around - arc - height : around;
+      const T angle = lesser(along, arc) / loose_;
+      const T sign = upper ? T(-1) : T(1);
+      const Vec3<T> core = (upper ? top : bottom) + rise(sign * greater(along - arc, 0));
+      const Vec3<T> out = (side * std::cos(angle) - rise(std::sin(angle))) * sign;
+      const Vec3<T> across = (side * std::sin(angle) + rise(std::cos(angle))) * (step / T(2));
+      nodes.push_back({i % 2 == 0 ? core : Vec3<T>(core + motion), out, across});
+    }
+    return is_chain_free(nodes);
+  }
+
+ private:
+  /// A corner of the zigzag: a point of the core, the way out from it, and half the gap that it answers for.
+  struct Node {
+    Vec3<T> core, out, across;
+  };
+  static constexpr int most_nodes = 64;
+  using Nodes = FixedList<Node, most_nodes>;
+
+  struct Ring {
+    T latitude;
+    int chords;
+  };
+  static constexpr std::array<Ring, 3> end_rings = {{{T(0.25), 12}, {T(0.72), 9}, {T(1.15), 6}}};
+  static constexpr T ring_gap = T(0.23);
+  static constexpr int side_lines = 26;
+  /// In radii, between the lines of a tube.
+  static constexpr T tube_spacing = T(0.26);
+
+  /// Sets the core, an upright rectangle, and tries the points that blocked earlier bodies, which costs no ray.
+  bool begin(const Vec3<T>& corner, T height, const Vec3<T>& motion) {
+    corner_ = corner;
+    height_ = height;
+    motion_ = motion;
+    for (const Vec3<T>& point : blockers_) {
+      if (core_distance(point) < tight_) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] Vec3<T> nearest_on_core(const Vec3<T>& point) const {
+    const Vec3<T> start = at_height(corner_, clamped(point.y(), corner_.y(), corner_.y() + height_));
+    return nearest_on_segment<T>(start, start + motion_, point);
+  }
+
+  [[nodiscard]] T core_distance(const Vec3<T>& point) const { return (point - nearest_on_core(point)).norm(); }
+
+  bool blocks(const Touch<T>& touch, T radius) {
+    if (!touch.hit || core_distance(touch.point) >= radius) return false;
+    blockers_.push_back(touch.point);
+    return true;
+  }
+
+  /// A surface is nearest along its normal. Follows that from the core, and again from whatever it meets.
+  bool leads_inside(Touch<T> touch) {
+    for (int step = 0; step < 2 && touch.hit; ++step) {
+      if (blocks(touch, firm_) || tracer_.exhausted()) return true;
+      const Vec3<T> core = nearest_on_core(touch.point);
+      const T plane_distance = touch.normal.dot(core - touch.point);
+      if (std::abs(plane_distance) >= firm_ || touch.normal.isZero()) return false;
+      touch = tracer_.cast(core, plane_distance > T(0) ? Vec3<T>(-touch.normal) : touch.normal, loose_);
+    }
+    return blocks(touch, firm_);
+  }
+
+  bool is_clear_from_core(const Vec3<T>& core, const Vec3<T>& to) { return !leads_inside(tracer_.cast_between(core, to)); }
+
+  bool is_side_free(const Vec3<T>& bottom, const Vec3<T>& top) {
+    const T step = T(2) * pi<T> / T(side_lines);
+    Nodes nodes;
+    for (int i = 0; i <= side_lines; ++i) {
+      const Vec3<T> out(std::sin(step * static_cast<T>(i)), T(0), std::cos(step * static_cast<T>(i)));
+      nodes.push_back({i % 2 == 0 ? bottom : top, out, beside(out) * (loose_ * step / T(2))});
+    }
+    return is_chain_free(nodes);
+  }
+
+  bool is_end_free(const Vec3<T>& centre, T sign, std::size_t ring_count) {
+    Nodes nodes;
+    for (std::size_t r = 0; r < ring_count; ++r) {
+      const T width = std::cos(end_rings[r].latitude);
+      const T height = sign * std::sin(end_rings[r].latitude);
+      for (int i = 0; i <= end_rings[r].chords; ++i) {
+        const T angle = T(2) * pi<T> * static_cast<T>(i) / static_cast<T>(end_rings[r].chords);
+        const Vec3<T> level(std::sin(angle), T(0), std::cos(angle));
+        nodes.push_back({centre, level * width + rise(height), (rise(width) - level * height) * (loose_ * ring_gap / T(1.5))});
+      }
+    }
+    return is_chain_free(nodes);
+  }
+
+  [[nodiscard]] Vec3<T> loose_point(const Node& node) const { return node.core + node.out * loose_; }
+
+  [[nodiscard]] Vec3<T> tight_point(const Node& node, T shift) const {
+    const Vec3<T> point = loose_point(node) + node.across * shift;
+    const Vec3<T> core = nearest_on_core(point);
+    return core + unit_or<T>(point - core, node.out) * tight_;
+  }
+
+  /// The finer zigzag, on the body itself, over the strip between two nodes.
+  bool is_strip_free(const Node& from, const Node& to) {
+    const std::array<Vec3<T>, 5> corners = {from.core, tight_point(from, T(-1)), tight_point(to, T(-1)),
+                                            tight_point(from, T(1)), tight_point(to, T(1))};
+    for (std::size_t i = 1; i < corners.size(); ++i) {
+      const Touch<T> touch = tracer_.cast_between(corners[i - 1], corners[i]);
+      if (!touch.hit) continue;
+      blockers_.push_back(touch.point);
+      return false;
+    }
+    return true;
+  }
+
+  bool is_chain_free(const Nodes& nodes) {
+    // A host that takes many rays at once gets the whole chain; any other is asked no more than is needed.
+    std::array<Touch<T>, most_nodes> lines;
+    if (tracer_.has_many()) {
+      std::array<Ray<T>, most_nodes> rays;
+      for (std::size_t i = 1; i < nodes.size(); ++i) {
+        rays[i - 1] = LocalTracer<T>::between(loose_point(nodes[i - 1]), loose_point(nodes[i]));
+      }
+      tracer_.cast_all({rays.data(), nodes.size() - 1}, lines);
+    }
+    bool starts_free = false;
+    for (std::size_t i = 1; i < nodes.size(); ++i) {
+      const Vec3<T> from = loose_point(nodes[i - 1]);
+      Touch<T> touch = starts_free ? Touch<T>{false, T(0), from, from, {}} : tracer_.cast_between(nodes[i - 1].core, from);
+      if (!touch.hit) touch = tracer_.has_many() ? lines[i - 1] : tracer_.cast_between(from, loose_point(nodes[i]));
+      starts_free = !touch.hit;
+      if (touch.hit && (leads_inside(touch) || !is_strip_free(nodes[i - 1], nodes[i]))) return false;
+    }
+    return true;
+  }
+
+  LocalTracer<T>& tracer_;
+  T loose_, tight_, firm_;
+  Vec3<T> corner_ = Vec3<T>::Zero();
+  T height_ = T(0);
+  Vec3<T> motion_ = Vec3<T>::Zero();
+  FixedList<Vec3<T>, 16> blockers_;
+};
+
+}  // namespace ledgework::detail

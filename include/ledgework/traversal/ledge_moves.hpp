@@ -1,0 +1,277 @@
+#pragma once
+
+// The last stage of a ledge query: which moves an edge has room for, along their whole way.
+
+#include <ledgework/traversal/ledge_edges.hpp>
+
+namespace ledgework {
+namespace detail {
+
+/// Finds the moves of one edge. Its ledge is in query space.
+template <std::floating_point T>
+class MoveFinder {
+ public:
+  MoveFinder(LedgeContext<T>& context, const LedgeEdge<T>& edge)
+      : context_(context),
+        tracer_(context.tracer),
+        room_(context.room),
+        rules_(context.rules),
+        edge_(edge),
+        line_(line_through(edge.start, edge.end, edge.grab, edge.forward)) {
+    ledge_.start = edge.start;
+    ledge_.end = edge.end;
+    ledge_.forward = edge.forward;
+    ledge_.grab = edge.grab;
+    ledge_.surface = edge.surface;
+  }
+
+  Ledge<T> find() {
+    context_.refuse(LedgeRefusal::no_room);
+    // The body goes over at the grab if it can, though not at the very end of the edge, and else a little to one side.
+    const T from = line_.distance_of(edge_.start);
+    const T to = line_.distance_of(edge_.end);
+    const T end_gap = lesser(rules_.hand_room / T(2), (to - from) / T(2));
+    FixedList<T, 3> shifts;
+    for (const T wanted : {T(0), -rules_.side_step, rules_.side_step}) {
+      const T shift = clamped(wanted, from + end_gap, to - end_gap);
+      if (shifts.empty() || std::abs(shift - shifts[0]) > rules_.margin) shifts.push_back(shift);
+    }
+    for (const T shift : shifts) {
+      if (ledge_.can_climb || ledge_.can_vault || tracer_.exhausted()) break;
+      try_going_over(line_.at(shift));
+    }
+    ledge_.can_hang = !tracer_.exhausted() && try_hang() && !tracer_.exhausted();
+    return ledge_;
+  }
+
+ private:
+  using Ends = typename BodyRoom<T>::Ends;
+
+  /// A line over the edge, high enough to pass over any top that a climb may end on.
+  struct Lane {
+    Vec3<T> lip;
+    T sky;
+    /// How far beyond the edge it is free.
+    T depth;
+    /// The least crossing height at which the near side has been found shut.
+    T shut_from = largest<T>;
+  };
+
+  void try_going_over(const Vec3<T>& lip) {
+    const T least_room = greater(rules_.crouch_height, T(2) * rules_.radius) - T(2) * rules_.skin - rules_.grain * T(3);
+    const Vec3<T> foot = lip - edge_.forward * rules_.grain + rise(T(2) * rules_.grain);
+    if (tracer_.cast_up(foot, least_room).hit) return;
+    const T sky = foot.y() + lesser(rules_.most_step_on_top + rules_.radius, least_room);
+    const T wanted = greater(rules_.deepest_stand, rules_.deepest_landing) + rules_.radius + rules_.margin;
+    const Touch<T> ahead = tracer_.cast(at_height(foot, sky), edge_.forward, wanted);
+    Lane lane{lip, sky, ahead.distance - rules_.grain};
+    ledge_.can_climb = try_climb(lane) && !tracer_.exhausted();
+    ledge_.can_vault = !tracer_.exhausted() && try_vault(lane) && !tracer_.exhausted();
+  }
+
+  Touch<T> ground_at(const Lane& lane, T depth, T lowest) {
+    return tracer_.cast_down(at_height<T>(lane.lip + edge_.forward * depth, lane.sky), lane.sky - lowest);
+  }
+
+  bool try_climb(Lane& lane) {
+    const T shallowest = rules_.hand_room + rules_.grain / T(2);
+    const T deepest = lane.depth - rules_.radius + rules_.skin;
+    const T usual = rules_.radius + rules_.margin;
+    const T lowest = lane.lip.y() - rules_.most_step_on_top;
+    // On a shallow top, the body is better off away from the far edge.
+    const bool is_deep = lane.depth < usual + rules_.hand_room || ground_at(lane, usual + rules_.hand_room, lowest).hit;
+    const T shallow = T(0.6) * usual;
+    FixedList<T, 5> tried;
+    for (const T wanted :
+         {is_deep ? usual : shallow, is_deep ? shallow : usual, shallowest, rules_.deepest_stand, T(1.4) * usual}) {
+      const T depth = greater(lesser(wanted, deepest - rules_.margin), shallowest);
+      bool is_new = depth <= deepest;
+      for (const T other : tried) is_new = is_new && std::abs(depth - other) > rules_.grain;
+      if (!is_new) continue;
+      tried.push_back(depth);
+      const Touch<T> ground = ground_at(lane, depth, lowest);
+      if (!rules_.is_walkable(ground) || ground.point.y() > lane.lip.y() + rules_.most_step_on_top) continue;
+      if (try_stand(lane, ground)) return true;
+      if (lane.shut_from <= lane.lip.y() + rules_.margin || tracer_.exhausted()) break;
+    }
+    return false;
+  }
+
+  /// Sets a body down on the ground. `least_height` of it must fit; `is_standing` says whether all of it does.
+  std::optional<Vec3<T>> set_down(const Touch<T>& ground, T least_height, bool& is_standing) {
+    // On level ground with exact queries, the first guess nearly always holds.
+    const Vec3<T> guess = room_.rest_on_plane(ground);
+    const bool is_level = guess.y() - ground.point.y() < rules_.grain / T(2);
+    is_standing = is_level && tracer_.has_capsules() && room_.fits(guess, rules_.height);
+    if (is_standing) return guess;
+
+    std::optional<Vec3<T>> place = room_.settle(ground);
+    if (!place) return std::nullopt;
+    if (!room_.fits(*place, least_height, Ends::resting)) {
+      if (tracer_.has_capsules()) return std::nullopt;
+      // Rays set a body down on the highest point that they met, and a stone's peak may lie between them.
+      place->y() += T(1.5) * rules_.grain;
+      if (!room_.fits(*place, least_height, Ends::resting)) return std::nullopt;
+    }
+    const T shoulders = greater(least_height - T(2) * rules_.radius, 0);
+    is_standing =
+        least_height >= rules_.height || room_.fits(*place + rise(shoulders), rules_.height - shoulders, Ends::top);
+    return place;
+  }
+
+  bool try_stand(Lane& lane, const Touch<T>& ground) {
+    bool is_standing = false;
+    const std::optional<Vec3<T>> stand = set_down(ground, rules_.crouch_height, is_standing);
+    if (!stand) return false;
+    const std::optional<LedgePath<T>> path = find_way(lane, *stand, is_standing, largest<T>);
+    if (!path || tracer_.exhausted()) return false;
+    ledge_.crouched = !is_standing;
+    ledge_.stand = *stand;
+    ledge_.climb_path = *path;
+    return true;
+  }
+
+  bool try_vault(Lane& lane) {
+    const T beyond = rules_.vault_depth + rules_.grain / T(2);
+    if (edge_.grab.y() > rules_.vault_height + rules_.slack || lane.depth < T(2) * rules_.radius) return false;
+    // The obstacle has ended where the ground is a step lower again. A ray back from there finds its far face.
+    const T fallen = lane.lip.y() - rules_.step_height;
+    const T probe_depth = lesser(beyond, lane.depth - rules_.radius);
+    if (ground_at(lane, probe_depth, fallen).hit) return false;
+    const Vec3<T> behind = lane.lip + edge_.forward * probe_depth - rise(rules_.grain);
+    const Touch<T> back = tracer_.cast(behind, -edge_.forward, probe_depth);
+    const T thickness = back.hit ? probe_depth - back.distance : T(0);
+
+    for (const T wanted : {thickness + rules_.radius + rules_.margin,
+                           thickness + T(1.5) * rules_.radius + rules_.margin, rules_.deepest_landing}) {
+      const T depth = lesser(lesser(wanted, rules_.deepest_landing), lane.depth - rules_.radius);
+      if (depth < thickness + rules_.firm_radius) break;
+      const Touch<T> ground = ground_at(lane, depth, -rules_.vault_drop);
+      if (!rules_.is_walkable(ground) || ground.point.y() > fallen) continue;
+      bool is_standing = false;
+      const std::optional<Vec3<T>> landing = set_down(ground, rules_.height, is_standing);
+      const auto path = landing ? find_way(lane, *landing, true, rules_.vault_height + rules_.margin) : std::nullopt;
+      if (path && !tracer_.exhausted()) {
+        ledge_.landing = *landing;
+        ledge_.vault_path = *path;
+        return true;
+      }
+      if (lane.shut_from <= lane.lip.y() + rules_.margin || depth < wanted) break;
+    }
+    return false;
+  }
+
+  /// The way of a crouched body over the edge to a place where it is known to fit.
+  std::optional<LedgePath<T>> find_way(Lane& lane, const Vec3<T>& end, bool is_standing, T highest) {
+    context_.refuse(LedgeRefusal::way_blocked);
+    // An edge that climbs to one side lifts the body by more than its own height.
+    const T lift = rules_.radius * (line_.along.norm() - T(1));
+    const T lowest = greater(lane.lip.y() + lift, end.y());
+    const T known_free = end.y() + (is_standing ? rules_.height - rules_.crouch_height : T(0));
+    const Vec3<T> before = lane.lip - edge_.forward * (rules_.radius + rules_.margin);
+    for (const T extra : {rules_.margin, rules_.slack, T(3) * rules_.margin, T(0.8) * rules_.radius}) {
+      const T height = lowest + extra;
+      if (height > highest + rules_.slack || height >= lane.shut_from) continue;
+      const Vec3<T> across = at_height(end, height);
+      if (!room_.passes(across, at_height<T>(lane.lip - edge_.forward * rules_.radius, height))) continue;
+      if (height > known_free + rules_.slack && !is_way_down_free(end, known_free, height)) continue;
+      if (const std::optional<Vec3<T>> near_side = find_near_side(lane, before, height)) {
+        return LedgePath<T>{rise(rules_.step_height), *near_side, at_height(*near_side, height), across, end};
+      }
+      lane.shut_from = height;
+    }
+    return std::nullopt;
+  }
+
+  bool is_way_down_free(const Vec3<T>& end, T known_free, T height) {
+    const T shoulders = known_free + greater(rules_.crouch_height - T(2) * rules_.radius, 0);
+    return room_.fits(at_height(end, shoulders), T(2) * rules_.radius + height - known_free, Ends::top);
+  }
+
+  /// Where the body can get to from the feet and rise to `height`: by the edge, or further out from a leaning wall.
+  std::optional<Vec3<T>> find_near_side(const Lane& lane, const Vec3<T>& before, T height) {
+    const Vec3<T> start = rise(rules_.step_height);
+    const T feet_gap = edge_.forward.dot(before);
+    const Vec3<T> over_edge = at_height<T>(lane.lip - edge_.forward * rules_.radius, height);
+    for (const T back : {T(0), rules_.slack - rules_.margin, T(0.3) * rules_.radius, T(0.7) * rules_.radius,
+                         T(1.2) * rules_.radius, T(1.8) * rules_.radius}) {
+      if (back > greater(feet_gap, 0) + T(0.3) * rules_.radius + rules_.slack) break;
+      const Vec3<T> near_side = at_height<T>(before - edge_.forward * back, start.y());
+      if (!room_.fits(near_side, height - start.y() + rules_.crouch_height)) continue;
+      const bool is_apart = back > T(0) || tracer_.has_capsules();
+      if (is_apart && !room_.passes(at_height(near_side, height), over_edge)) continue;
+      if (room_.passes(start, near_side)) return near_side;
+    }
+    return std::nullopt;
+  }
+
+  bool try_hang() {
+    const T feet = edge_.grab.y() - rules_.hang_drop;
+    // A body does not hang with its feet even a skin deep in the floor.
+    const T lowest_floor = feet + T(0.2) * rules_.skin;
+    bool has_hands = false;
+    for (const T gap : {rules_.radius + rules_.margin, rules_.radius + rules_.slack, rules_.loosest_hang}) {
+      const Vec3<T> head = edge_.grab - edge_.forward * gap;
+      if (!has_hands && (tracer_.cast_down(head, head.y() - lowest_floor).hit || !has_hand_room())) return false;
+      has_hands = true;
+      const Vec3<T> place = at_height(head, feet);
+      if (!room_.fits(place, rules_.height)) continue;
+      // Rays may have reached the edge through a crack in something that the body cannot pass.
+      if (!ledge_.can_climb &&
+          tracer_.cast_between(rise(rules_.crouch_height - rules_.radius), head - rise(rules_.radius)).hit)
+        continue;
+      ledge_.hang = place;
+      return true;
+    }
+    return false;
+  }
+
+  /// Whether the space over the edge is free for `hand_room`, up from the top and onto it.
+  bool has_hand_room() {
+    const T room = rules_.hand_room - lesser(rules_.skin, rules_.hand_room) / T(4);
+    const Vec3<T> onto = along_plane(edge_.normal, edge_.forward);
+    const Vec3<T> front = edge_.grab - edge_.forward * rules_.grain;
+    const Vec3<T> low = front + rise(room * T(0.35));
+    if (tracer_.cast_between(low, front + rise(room)).hit) return false;
+    for (const Vec3<T>& from : {low, Vec3<T>(front + rise(room))}) {
+      if (tracer_.cast_between(from, at_height(edge_.grab, from.y()) + onto * room).hit) return false;
+    }
+    const T half = rules_.hand_room / T(2);
+    const Vec3<T> centre = edge_.grab + onto * half + rise(half / edge_.normal.y());
+    const T radius = half - lesser(T(0.9) * rules_.skin, half / T(2));
+    if (tracer_.has_capsules()) return !tracer_.overlaps({centre, centre, radius});
+    const Vec3<T> side = line_.along * radius;
+    return !tracer_.cast_between(centre, centre + side).hit && !tracer_.cast_between(centre, centre - side).hit &&
+           !tracer_.cast_down(centre, radius).hit;
+  }
+
+  LedgeContext<T>& context_;
+  LocalTracer<T>& tracer_;
+  BodyRoom<T>& room_;
+  const LedgeRules<T>& rules_;
+  const LedgeEdge<T>& edge_;
+  EdgeLine<T> line_;
+  Ledge<T> ledge_;
+};
+
+}  // namespace detail
+
+/// Stage 6: the moves that an edge has room for, as a ledge in world space, or nothing if it has none.
+template <std::floating_point T>
+[[nodiscard]] std::optional<Ledge<T>> validate_edge(LedgeProbe<T>& probe, const LedgeEdge<T>& edge) {
+  detail::LedgeContext<T>& context = context_of(probe);
+  if (!context.is_usable()) return std::nullopt;
+  Ledge<T> ledge = detail::MoveFinder<T>(context, edge).find();
+  if (!ledge.can_climb && !ledge.can_hang && !ledge.can_vault) return std::nullopt;
+
+  ledge.forward = context.tracer.space().world_vector(ledge.forward);
+  for (Vec3<T>* point : {&ledge.start, &ledge.end, &ledge.grab, &ledge.stand, &ledge.landing, &ledge.hang}) {
+    *point = probe.to_world(*point);
+  }
+  for (LedgePath<T>* path : {&ledge.climb_path, &ledge.vault_path}) {
+    for (Vec3<T>& point : *path) point = probe.to_world(point);
+  }
+  return ledge;
+}
+
+}  // namespace ledgework
