@@ -20,6 +20,8 @@ constexpr double most_slope = radians(30.01);
 constexpr double spare = 0.05;
 /// A level, straight edge strays no farther than this from a level, straight line.
 constexpr double stray = 0.01;
+/// The highest rim and the deepest groove on one top, as on the lid of a crate.
+constexpr double roughness = 0.1;
 /// Keeps a body with exactly `spare` to spare from counting as touching.
 constexpr double hair = 0.001;
 
@@ -105,7 +107,7 @@ class Search {
 
   /// Just inside the point is a walkable top at its height, and just outside is a fall or a steep lip.
   [[nodiscard]] bool is_edge(const Vec3d& point) const {
-    const auto inside = ground_near(point + stray * forward_, spare);
+    const auto inside = ground_near(point + stray * forward_, defaults.radius);  // from high up, to rule out undersides
     if (!inside || inside->slope > defaults.max_top_slope) return false;
     const double rise = stray * std::tan(inside->slope);
     if (std::abs(inside->height - point.y()) > stray + rise) return false;
@@ -136,11 +138,11 @@ class Search {
 
   [[nodiscard]] std::optional<Stand> stand_on(const Vec3d& ground) const {
     const bool gentle = all_around(ground, [&](const Vec3d& point) {
-      const auto top = ground_near(point, spare);
+      const auto top = ground_near(point, roughness);
       return top && top->slope <= most_slope;
     });
     if (!gentle) return std::nullopt;
-    constexpr double most_lift = 0.12;  // what a slope of 30 degrees needs, and a little
+    constexpr double most_lift = spare + roughness;
     constexpr double stride = 0.005;
     const Body ball = {defaults.radius, 2 * defaults.radius};
     for (double lift = spare + hair; lift <= most_lift; lift += stride) {
@@ -153,7 +155,7 @@ class Search {
     return std::nullopt;
   }
 
-  /// Follows the top straight in from the edge for as long as it is unbroken and gentle.
+  /// Follows the top straight in from the edge for as long as it is unbroken, across any rims and grooves.
   [[nodiscard]] std::vector<Stand> stands() const {
     constexpr int strides_between_stands = 5;
     constexpr int strides = 65;
@@ -162,8 +164,8 @@ class Search {
     for (int stride = 1; stride <= strides; ++stride) {
       const double in = stride * stray;
       point += stray * forward_;
-      const auto top = ground_near(point, 2 * stray);
-      if (!top || top->slope > (in < spare ? defaults.max_top_slope : most_slope)) break;
+      const auto top = ground_near(point, roughness);
+      if (!top || std::abs(top->height - grab_.y()) > roughness + in * std::tan(most_slope)) break;
       point.y() = top->height;
       if (stride % strides_between_stands != 0 || in < defaults.hand_room + spare - hair) continue;
       if (const auto stand = stand_on(point)) found.push_back(*stand);

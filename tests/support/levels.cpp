@@ -3,6 +3,7 @@
 #include "support/course.hpp"
 #include "support/level_file.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <span>
@@ -84,5 +85,10 @@ std::filesystem::path data_dir() {
 std::vector<NamedLevel> all_levels(std::string_view only) { return load(files, only); }
 
 std::vector<NamedLevel> timed_levels(std::string_view only) { return load(std::span(files).first(timed_count), only); }
+
+bool is_timed_level(std::string_view name) {
+  return std::any_of(files.begin(), files.begin() + timed_count,
+                     [&](const LevelFile& file) { return name == file.name; });
+}
 
 }  // namespace testing

@@ -26,4 +26,7 @@ struct NamedLevel {
 /// The same for the three levels on which speed is measured: recast_nav_test, recast_dungeon and sauerbraten_zdm2.
 [[nodiscard]] std::vector<NamedLevel> timed_levels(std::string_view only = {});
 
+/// Whether it is one of those three.
+[[nodiscard]] bool is_timed_level(std::string_view name);
+
 }  // namespace testing

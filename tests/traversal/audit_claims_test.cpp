@@ -232,6 +232,8 @@ TEST_CASE("the exhaustive search finds what is within its limits, and nothing pa
   CHECK_FALSE(clearly_climbable(wall(1).box({-2, 2.29, 0}, {2, 3, 3})));
   CHECK(clearly_climbable(Scene().prism({{0.6, 0}, {0.6, 1.45}, {0.65, 1.5}, {3, 1.5}, {3, 0}})));
   CHECK(clearly_climbable(Scene().box({-2, 1.46, 0.6}, {2, 1.5, 1.6})));
+  CHECK(clearly_climbable(Scene().box({-2, 1.44, 0.6}, {2, 1.5, 1.6})));
+  CHECK(clearly_climbable(wall(1).box({-2, 1, 0.6}, {2, 1.05, 0.7})));
   CHECK_FALSE(clearly_climbable(wall(1, 0.05)));
   CHECK_FALSE(clearly_climbable(wall(4).box({-0.5, 0, 0.65}, {0.5, 1, 1.65})));
 }
