@@ -33,6 +33,7 @@ TEST_CASE_TEMPLATE("each lane gives what the scalar operation gives", T, float, 
       CHECK(values_of(mul_add(a, b, T(1)))[i] == x * y + 1);
       CHECK(values_of(a / b)[i] == doctest::Approx(x / y));
       CHECK(values_of(sqrt(abs(a)))[i] == doctest::Approx(std::sqrt(std::abs(x))));
+      CHECK(values_of(truncated(a))[i] == std::trunc(x));
       CHECK(values_of(lesser(a, b))[i] == (x < y ? x : y));
       CHECK(values_of(greater(a, b))[i] == (x < y ? y : x));
       CHECK(values_of(select(a < T(0), a, b))[i] == (x < 0 ? x : y));
