@@ -1,6 +1,7 @@
 // Times a whole ledge query on a batch, gathering included, beside the carpet of rays that it replaces.
 
 #include "ledge_options.hpp"
+#include "support/course.hpp"
 #include "support/figures.hpp"
 #include "support/levels.hpp"
 #include "support/sites.hpp"
@@ -57,6 +58,14 @@ class Queries {
   ledgework::TriangleBatchf batch_;
   std::vector<LedgeQueryf> queries_;
 };
+
+void gather_and_find_on_course(benchmark::State& state) {
+  const support::Level course = support::make_course();
+  Queries queries(course);
+  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(queries.all().size())))
+    queries.gather_and_find();
+}
+BENCHMARK(gather_and_find_on_course)->Name("ledge/gather_and_find/course")->Unit(benchmark::kMicrosecond);
 
 #ifdef LEDGEWORK_HAS_EMBREE
 

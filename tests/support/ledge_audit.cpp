@@ -74,6 +74,11 @@ class Audit {
     return ground && ground->slope <= settings_.max_top_slope + slope_slack;
   }
 
+  /// A slope within `slope_slack` of the limit counts as both walkable and steep.
+  [[nodiscard]] bool steep_or_missing(const std::optional<Ground>& ground) const {
+    return !ground || ground->slope >= settings_.max_top_slope - slope_slack;
+  }
+
   /// Whether the test holds at the point or just beside it, so that a seam or the very end of an edge decides nothing.
   [[nodiscard]] bool here_or_beside(const Vec3d& point, const std::predicate<Vec3d> auto& test) const {
     return test(point) || test(point + tolerance * along_) || test(point - tolerance * along_);
@@ -108,7 +113,7 @@ class Audit {
     const double first = -tolerance - stride;
     for (double in = first; in <= lip_depth + 2 * stride; in += stride) {
       const auto here = geometry_.ground_under(point + in * ledge_.forward + upward(above), 3 * above);
-      if (in > first && walkable(here) && (!walkable(before) || here->height - before->height > least_riser)) {
+      if (in > first && walkable(here) && (steep_or_missing(before) || here->height - before->height > least_riser)) {
         // A lip is no steeper than 2 in 1; anything steeper is the wall.
         const double rise = here->height - point.y();
         if (rise >= -tolerance && rise <= tolerance + 2 * std::max(0.0, in - stride)) return true;
@@ -237,6 +242,13 @@ class Audit {
     return false;
   }
 
+  /// Whether something other than the floor is close to a hanging body, or stops it from moving in.
+  [[nodiscard]] bool nearly_touches(const Vec3d& place) const {
+    const Body off_the_floor = {settings_.radius, settings_.height - 2 * lip_depth};
+    return !geometry_.fits(off_the_floor, place + upward(2 * lip_depth), -lip_depth) ||
+           !geometry_.passes(standing(), place, place + (lip_depth + skin_) * ledge_.forward, settings_.skin);
+  }
+
   [[nodiscard]] Fault hang() const {
     if (!ledge_.can_hang) return {};
     const Vec3d& place = ledge_.hang;
@@ -249,8 +261,7 @@ class Audit {
     if (!geometry_.fits(standing(), place, skin_)) return "hang: the body overlaps";
     // A wall that bulges under the edge holds the body farther out.
     const double out = -past(place);
-    const bool against = out <= settings_.radius + lip_depth ||
-                         !geometry_.passes(standing(), place, place + (lip_depth + skin_) * ledge_.forward, skin_);
+    const bool against = out <= settings_.radius + lip_depth || nearly_touches(place);
     if (out < 0 || out > settings_.reach || !against || std::abs(aside(place)) > settings_.radius) {
       return "hang: not against the near side";
     }
@@ -269,7 +280,7 @@ class Audit {
     for (double in = lip_depth + stride; in <= settings_.vault_depth + tolerance + stride; in += stride) {
       const auto top = geometry_.ground_under(level_part(edge_point + in * ledge_.forward) + upward(from),
                                               from - edge_point.y() + settings_.hand_room);
-      if (!top || (!walkable(top) && top->height < crest - rounding)) return true;
+      if (!top || (steep_or_missing(top) && top->height < crest - rounding)) return true;
       crest = std::max(crest, top->height);
       if (crest - feet_.y() > settings_.vault_height + tolerance) return false;
     }

@@ -120,7 +120,7 @@ TEST_CASE("L6: with exact clearance, no climb touches a thin post on the top") {
     for (const testing::Engine& engine : testing::engines) {
       const LedgeResultd result = testing::find_ledge_in(scene, engine, route, {});
       const std::string fault(result.ledge ? testing::failed_claim(geometry, {}, *result.ledge) : "");
-      CHECK_MESSAGE(fault.empty(), (fault, ": ", std::string(to_string(route)), ", ", std::string(engine.name)));
+      CHECK_MESSAGE(fault.empty(), (fault + ": " + to_string(route) + ", " + engine.name));
     }
   }
 }
