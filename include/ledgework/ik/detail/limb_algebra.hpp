@@ -53,7 +53,8 @@ inline constexpr double shortest_squared = squared(shortest_length<N>);
 
 // What the lane type offers as friends, for a double.
 using std::abs;
-using std::sqrt;
+/// Unlike `std::sqrt`, Eigen's is one instruction, with no call beside it to set `errno`.
+LEDGEWORK_LIMB_INLINE double sqrt(double a) { return Eigen::numext::sqrt(a); }
 LEDGEWORK_LIMB_INLINE double select(bool mask, double a, double b) { return mask ? a : b; }
 LEDGEWORK_LIMB_INLINE double reciprocal(double a) { return 1 / a; }
 /// The root and the division run side by side.
@@ -144,6 +145,13 @@ struct Frame {
   Vector<N> x, y, z;
 };
 
+/// From a unit vector, and a vector of any length that is square to it.
+template <Number N>
+LEDGEWORK_LIMB_INLINE Frame<N> frame_of(const Vector<N>& x, const Vector<N>& side) {
+  const N per_side = reciprocal_sqrt(square(side));
+  return {x, side * per_side, cross(x, side) * per_side};
+}
+
 /// A quaternion.
 template <Number N>
 struct Turn {
@@ -190,13 +198,6 @@ LEDGEWORK_LIMB_INLINE Turn<N> turn_between(const Frame<N>& from, const Frame<N>&
   return {first.w + second_sign * second.w, first.v + second.v * second_sign};
 }
 
-/// At unit length, times `sign`.
-template <Number N>
-LEDGEWORK_LIMB_INLINE Turn<N> unit(const Turn<N>& q, N sign) {
-  const N scale = sign * reciprocal_sqrt((q.w * q.w + q.v.x * q.v.x) + (q.v.y * q.v.y + q.v.z * q.v.z));
-  return {q.w * scale, q.v * scale};
-}
-
 /// Half of an angle in a plane, as a direction of any length.
 template <Number N>
 struct HalfAngle {
@@ -208,11 +209,14 @@ struct HalfAngle {
   }
 };
 
-/// A turn about a unit axis, and then `q`. Two calls with the same `q` and axis share most of their work.
+/// A turn about a unit axis and then `q`, at unit length and times `sign`.
+/// Calls with the same `q` and axis share most of their work.
 template <Number N>
-LEDGEWORK_LIMB_INLINE Turn<N> about(const Turn<N>& q, const Vector<N>& axis, const HalfAngle<N>& angle) {
+LEDGEWORK_LIMB_INLINE Turn<N> about(const Turn<N>& q, const Vector<N>& axis, const HalfAngle<N>& angle, N sign) {
+  const N q_squared = (q.w * q.w + q.v.x * q.v.x) + (q.v.y * q.v.y + q.v.z * q.v.z);
+  const N scale = sign * reciprocal_sqrt(q_squared * (angle.cos * angle.cos + angle.sin * angle.sin));
   const Turn<N> flipped = {-dot(q.v, axis), axis * q.w + cross(q.v, axis)};
-  return {q.w * angle.cos + flipped.w * angle.sin, q.v * angle.cos + flipped.v * angle.sin};
+  return {(q.w * angle.cos + flipped.w * angle.sin) * scale, (q.v * angle.cos + flipped.v * angle.sin) * scale};
 }
 
 /// The turn about the same axis by `share` of the angle, which must be well short of a full turn.

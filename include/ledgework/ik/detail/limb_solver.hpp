@@ -91,18 +91,21 @@ LEDGEWORK_LIMB_INLINE Shape<N> measure(const Problem<N>& p) {
   const N length = upper_length + lower_length;
 
   Vector<N> x = p.upper * reciprocal_sqrt(upper_squared);
+  Vector<N> bend_side = cross(cross(p.upper, p.lower), p.upper * reciprocal(upper_squared));
   const Mask<N> rigid = lesser(upper_squared, lower_squared) < shortest;
-  if (any(rigid)) {
+  if (any(rigid)) [[unlikely]] {
     const Vector<N> other = choose(lower_squared < shortest, Vector<N>{N(1), N(0), N(0)}, unit(p.lower));
     x = choose(upper_squared < shortest, other, x);
+    bend_side = bend_side * select(rigid, N(0), N(1));
   }
 
   // A bend that rounding the joints could have made says nothing about the hinge.
-  const Vector<N> bend_side = across(p.lower, x);
   const N noise = constant<N>(2 * epsilon_squared<T>) * (p.root_squared + length * length) + shortest;
   const Mask<N> straight = square(bend_side) < noise;
   Vector<N> side = bend_side;
-  if (any(straight)) side = choose(straight, side_of_straight<T>(p, x), side);
+  if (any(straight)) [[unlikely]] {
+    side = choose(straight, side_of_straight<T>(p, x), side);
+  }
 
   const N hinge_squared = square(p.hinge);
   const Mask<N> has_hinge = hinge_squared > shortest;
@@ -111,14 +114,13 @@ LEDGEWORK_LIMB_INLINE Shape<N> measure(const Problem<N>& p) {
     // A hinge that lies along a bone is no hinge.
     side = choose(square(asked) > hinge_squared * constant<N>(1e-6) + shortest, asked, side);
   }
-  const Vector<N> y = unit(side);
-  Shape<N> shape = {{x, y, cross(x, y)}, upper_length, lower_length, length, N(0), length < N(0), rigid};
+  Shape<N> shape = {frame_of(x, side), upper_length, lower_length, length, N(0), length < N(0), rigid};
 
   const Mask<N> overruled = either(straight, has_hinge);
   if (any(overruled)) {
     const N aside = dot(p.lower, shape.frame.z);
     shape.skewed = both(overruled, aside * aside > lower_squared * constant<N>(epsilon_squared<T>));
-    if (any(shape.skewed)) {
+    if (any(shape.skewed)) [[unlikely]] {
       shape.aside = select(shape.skewed, aside, N(0));
       shape.lower_length = sqrt(greater(lower_squared - shape.aside * shape.aside, constant<N>(trace_amount<N>)));
     }
@@ -157,7 +159,7 @@ LEDGEWORK_LIMB_INLINE N allowed_span(const Problem<N>& p, const Shape<N>& shape,
   const N half_turn = constant<N>(static_cast<double>(pi<T>));
   const Mask<N> has_least = p.min_bend > N(0);
   const Mask<N> has_most = p.max_bend < half_turn;
-  if (any(either(has_least, has_most))) {
+  if (any(either(has_least, has_most))) [[unlikely]] {
     const N least = within(p.min_bend, N(0), half_turn);
     const N cos_least = sine((half_turn - least) * constant<N>(0.5));
     const N cos_most = sine((half_turn - within(p.max_bend, least, half_turn)) * constant<N>(0.5));
@@ -196,16 +198,16 @@ LEDGEWORK_LIMB_INLINE Corners<N> corners_of(const Shape<N>& shape, N span) {
 template <std::floating_point T, Number N>
 LEDGEWORK_LIMB_INLINE Frame<N> aim(const Problem<N>& p, const Frame<N>& own) {
   const N shortest = constant<N>(shortest_squared<N>);
-  const N per_distance = reciprocal_sqrt(square(p.target));
-  Vector<N> x = p.target * per_distance;
-  Vector<N> side = cross(x, cross(x, p.pole));
+  const N per_squared = reciprocal(square(p.target));
+  Vector<N> x = p.target * reciprocal_sqrt(square(p.target));
+  Vector<N> side = cross(p.target * per_squared, cross(p.target, p.pole));
 
   // The target is on the line if rounding it or the pole could have put it there.
   const N root_noise = constant<N>(4 * epsilon_squared<T>) * p.root_squared;
-  const N share = lesser(root_noise * per_distance * per_distance, N(1)) + constant<N>(16 * epsilon_squared<T>);
+  const N share = lesser(root_noise * per_squared, N(1)) + constant<N>(16 * epsilon_squared<T>);
   const Mask<N> on_root = square(p.target) < shortest;
   const Mask<N> on_line = either(square(side) < share * square(p.pole) + root_noise + shortest, on_root);
-  if (any(on_line)) {
+  if (any(on_line)) [[unlikely]] {
     const Vector<N> to_end = p.upper + p.lower;
     const Mask<N> folded = square(to_end) < square(p.upper) * constant<N>(1e-6) + shortest;
     x = choose(on_root, choose(folded, own.y, unit(to_end)), x);
@@ -213,8 +215,14 @@ LEDGEWORK_LIMB_INLINE Frame<N> aim(const Problem<N>& p, const Frame<N>& own) {
     const Vector<N> same_side = choose(folded, own.x * N(-1), cross(own.z, unit(to_end)));
     side = choose(on_line, across(choose(square(same_hinge) > constant<N>(1e-4), same_hinge, same_side), x), side);
   }
-  const Vector<N> y = unit(side);
-  return {x, y, cross(x, y)};
+  return frame_of(x, side);
+}
+
+/// How much the bones grow to make `span` meet `distance`.
+template <Number N>
+LEDGEWORK_LIMB_INLINE N stretch_for(const Problem<N>& p, N span, N distance) {
+  if (!any(p.stretch > N(0))) return N(1);
+  return greater(lesser(distance / greater(span, constant<N>(shortest_length<N>)), N(1) + p.stretch), N(1));
 }
 
 /// Blends a full-weight answer toward no change.
@@ -241,7 +249,7 @@ LEDGEWORK_LIMB_INLINE Answer<N> solve(const Problem<N>& p) {
   const Corners<N> corners = corners_of(shape, span);
 
   Turn<N> laid = turn_between(shape.frame, aim<T>(p, shape.frame));
-  if (any(shape.skewed)) {
+  if (any(shape.skewed)) [[unlikely]] {
     // The end lies out of the plane of the bend, so that plane tips to bring it onto the line.
     const N whole_span = select(shape.skewed, sqrt(span * span + aside_squared), span);
     const N tip = shape.aside / (whole_span + span + constant<N>(trace_amount<N>));
@@ -252,19 +260,19 @@ LEDGEWORK_LIMB_INLINE Answer<N> solve(const Problem<N>& p) {
   // From there each bone turns about the hinge alone.
   const Vector<N>& hinge = shape.frame.z;
   const HalfAngle<N> lower_angle = corners.end + -bend_of(p, shape);
-  const Turn<N> upper = about(laid, hinge, -corners.root);
-  const N shorter_way = sign_of(upper.w);
+  const N shorter_way = sign_of(laid.w * corners.root.cos + dot(laid.v, hinge) * corners.root.sin);
 
-  N scale = N(1);
-  if (any(p.stretch > N(0)))
-    scale = greater(lesser(distance / greater(span, constant<N>(shortest_length<N>)), N(1) + p.stretch), N(1));
+  const N scale = stretch_for(p, span, distance);
   const N tolerance = greater(shape.length * constant<N>(reach_tolerance), constant<N>(shortest_length<N>));
-  const Answer<N> full = {unit(upper, shorter_way), unit(about(laid, hinge, lower_angle), shorter_way), scale,
-                          abs(span * scale - distance) <= tolerance};
-  if (!any(p.weight < N(1))) return full;
+  const Answer<N> full = {about(laid, hinge, -corners.root, shorter_way), about(laid, hinge, lower_angle, shorter_way),
+                          scale, abs(span * scale - distance) <= tolerance};
+  if (!any(p.weight < N(1))) [[likely]] {
+    return full;
+  }
   const N per_root = reciprocal(corners.root.cos + corners.root.sin);
   const HalfAngle<N> change = lower_angle + HalfAngle<N>{corners.root.cos * per_root, corners.root.sin * per_root};
-  return weighted<T>(p, full, unit(Turn<N>{change.cos, hinge * change.sin}, N(1)), tolerance);
+  const N per_change = reciprocal_sqrt(change.cos * change.cos + change.sin * change.sin);
+  return weighted<T>(p, full, Turn<N>{change.cos * per_change, hinge * (change.sin * per_change)}, tolerance);
 }
 
 }  // namespace ledgework::detail::limb
