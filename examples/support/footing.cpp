@@ -2,33 +2,43 @@
 
 #include <ledgework/trace/capsule_queries.hpp>
 
-#include <algorithm>
+#include <future>
 
 namespace support {
 namespace {
 
 using ledgework::Vec3f;
-using Corners = std::array<std::uint32_t, 3>;
 
-/// Those that the level does not also hold with the opposite winding.
-std::vector<Corners> one_sided_triangles(const Level& level) {
-  std::vector<Corners> all = level.triangles;
-  for (Corners& corners : all)
-    std::rotate(corners.begin(), std::min_element(corners.begin(), corners.end()), corners.end());
-  std::sort(all.begin(), all.end());
-  std::vector<Corners> kept;
-  std::copy_if(all.begin(), all.end(), std::back_inserter(kept), [&](const Corners& corners) {
-    return !std::binary_search(all.begin(), all.end(), Corners{corners[0], corners[2], corners[1]});
-  });
-  return kept;
+/// Square to no face that anyone would model.
+Vec3f sorting_axis() { return {0.5377F, 0.7193F, 0.4397F}; }
+
+/// The triangles whose fronts look along the sorting axis, for a `side` of 1, or against it, for -1.
+ledgework::TriangleMeshf faces_on_side(const Level& level, float side) {
+  std::vector<std::array<std::uint32_t, 3>> kept;
+  for (const auto& [a, b, c] : level.triangles) {
+    const Vec3f normal = (level.vertices[b] - level.vertices[a]).cross(level.vertices[c] - level.vertices[a]);
+    if (side * normal.dot(sorting_axis()) > 0) kept.push_back({a, b, c});
+  }
+  return {level.vertices, kept};
 }
 
 }  // namespace
 
-Footing::Footing(const Level& level, const ledgework::LedgeSettingsf& body)
-    : body_(body), mesh_(level.vertices, level.triangles) {
-  const std::vector<Corners> kept = one_sided_triangles(level);
-  if (kept.size() < level.triangles.size()) one_sided_.emplace(level.vertices, kept);
+Footing::Footing(const Level& level, const ledgework::LedgeSettingsf& body) : body_(body) {
+  auto whole = std::async(std::launch::async, [&] { mesh_ = {level.vertices, level.triangles}; });
+  facing_along_ = faces_on_side(level, 1);
+  facing_against_ = faces_on_side(level, -1);
+  whole.get();
+}
+
+Footing::Sight Footing::look(const Vec3f& from, const Vec3f& direction) const {
+  constexpr float beyond_any_level = 1e6F;
+  const auto along = facing_along_({from, direction, beyond_any_level});
+  const auto against = facing_against_({from, direction, along ? along->distance + body_.skin : beyond_any_level});
+  if (!along && !against) return Sight::sky;
+  if (along && against && against->distance > along->distance - body_.skin) return Sight::front;  // two-sided
+  const bool is_back = against ? against->normal.dot(sorting_axis()) > 0 : along->normal.dot(sorting_axis()) < 0;
+  return is_back ? Sight::back : Sight::front;
 }
 
 std::optional<Vec3f> Footing::feet_under(const Vec3f& point, float least_drop, float most_drop,
@@ -58,8 +68,6 @@ bool Footing::is_inside_solid(const Vec3f& point) const {
   constexpr int rays = 13;
   constexpr int most_leaks = 2;
   constexpr float golden_angle = 2.39996F;
-  constexpr float beyond_any_level = 1e6F;
-  const ledgework::TriangleMesh<float>& faces = one_sided_ ? *one_sided_ : mesh_;
   int leaks = 0;
   int backs = 0;
   for (int i = 0; i < rays; ++i) {
@@ -67,9 +75,9 @@ bool Footing::is_inside_solid(const Vec3f& point) const {
     const float turn = golden_angle * static_cast<float>(i + 1);
     const float spread = std::sqrt(1 - rise * rise);
     const Vec3f direction(spread * std::cos(turn), rise, spread * std::sin(turn));
-    const auto hit = faces(ledgework::Rayf{point, direction, beyond_any_level});
-    if (!hit && ++leaks > most_leaks) return false;
-    if (hit && hit->normal.dot(direction) > 0) ++backs;
+    const Sight sight = look(point, direction);
+    if (sight == Sight::sky && ++leaks > most_leaks) return false;
+    if (sight == Sight::back) ++backs;
     if (2 * (i + 1 - backs) > rays) return false;
   }
   return true;

@@ -13,10 +13,9 @@ namespace support {
 /// Says where a body can stand on a level. It is read through `const`, so threads can share it.
 class Footing {
  public:
-  /// The level must be welded.
   Footing(const Level& level, const ledgework::LedgeSettingsf& body);
 
-  [[nodiscard]] const ledgework::TriangleMesh<float>& mesh() const { return mesh_; }
+  [[nodiscard]] const ledgework::TriangleMeshf& mesh() const { return mesh_; }
 
   /// The lowest point of a standing body on the first surface under `point`, if that is walkable, lies between
   /// `least_drop` and `most_drop` below, and leaves the body room.
@@ -28,10 +27,15 @@ class Footing {
   [[nodiscard]] bool is_inside_solid(const ledgework::Vec3f& point) const;
 
  private:
+  enum class Sight { sky, front, back };
+
+  [[nodiscard]] Sight look(const ledgework::Vec3f& from, const ledgework::Vec3f& direction) const;
+
   ledgework::LedgeSettingsf body_;
-  ledgework::TriangleMesh<float> mesh_;
-  /// The level without its two-sided faces, which have no back, if it has any.
-  std::optional<ledgework::TriangleMesh<float>> one_sided_;
+  ledgework::TriangleMeshf mesh_;
+  /// A mesh turns its normals toward the ray. Split by which way its triangles face, it still tells the winding.
+  ledgework::TriangleMeshf facing_along_;
+  ledgework::TriangleMeshf facing_against_;
 };
 
 }  // namespace support
