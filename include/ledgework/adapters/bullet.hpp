@@ -53,9 +53,10 @@ class BulletHost {
     });
   }
 
-  /// Adds one object's triangles near a region to a batch, as when a moving body's are replaced.
-  void add_object(const btCollisionObject& object, const Bounds<btScalar>& region, TriangleBatch<btScalar>& batch) {
-    if (const std::optional<Surface> surface = surface_of(object)) add_parts(object, *surface, region, batch);
+  /// Adds one object's triangles to a batch, as after `remove_body` for a body that has moved.
+  void add_object(const btCollisionObject& object, TriangleBatch<btScalar>& batch) {
+    if (!detail::is_finite(batch.region().lower) || !detail::is_finite(batch.region().upper)) return;
+    if (const std::optional<Surface> surface = surface_of(object)) add_parts(object, *surface, batch.region(), batch);
   }
 
   /// Whether the capsule touches any surface or lies inside a convex shape.

@@ -88,7 +88,7 @@ class EmbreeHost {
     RTCPointQuery query{centre.x(), centre.y(), centre.z(), 0, radius * (1 + rounding)};
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
-    Gathering gathering{*this, batch};
+    Gathering gathering{*this, batch, region};
     rtcPointQuery(scene_, &query, &context, add_face, &gathering);
     if (!gathering.complete) batch.reset({centre, centre});
     return gathering.complete;
@@ -105,7 +105,39 @@ class EmbreeHost {
   struct Gathering {
     const EmbreeHost& host;
     TriangleBatchf& batch;
+    Boundsf region;
     bool complete = true;
+  };
+
+  /// Embree can only search a sphere, so most of the faces that it finds are outside the region. Plain floats stay in
+  /// registers while those are turned away.
+  struct Corner {
+    float x, y, z;
+
+    [[nodiscard]] static Corner read(const std::byte* bytes) {
+      Corner corner{};
+      std::memcpy(&corner.x, bytes, sizeof(float));
+      std::memcpy(&corner.y, bytes + sizeof(float), sizeof(float));
+      std::memcpy(&corner.z, bytes + 2 * sizeof(float), sizeof(float));
+      return corner;
+    }
+
+    /// By a column-major 4 x 4 matrix.
+    [[nodiscard]] Corner moved_by(const float* matrix) const {
+      const auto row = [&](int i) { return matrix[i] * x + matrix[4 + i] * y + matrix[8 + i] * z + matrix[12 + i]; };
+      return {row(0), row(1), row(2)};
+    }
+
+    [[nodiscard]] Vec3f point() const { return {x, y, z}; }
+
+    [[nodiscard]] static bool all_to_one_side(const Corner& a, const Corner& b, const Corner& c, const Boundsf& box) {
+      using detail::greater;
+      using detail::lesser;
+      const auto gap = [&](float p, float q, float r, int axis) {
+        return greater(box.lower[axis] - greater(greater(p, q), r), lesser(lesser(p, q), r) - box.upper[axis]);
+      };
+      return greater(greater(gap(a.x, b.x, c.x, 0), gap(a.y, b.y, c.y, 1)), gap(a.z, b.z, c.z, 2)) > 0;
+    }
   };
 
   /// What Embree does with a ray that is not finite is undefined.
@@ -172,17 +204,6 @@ class EmbreeHost {
     return {whole.body, whole.climbable && own.climbable};
   }
 
-  [[nodiscard]] static Vec3f corner_of(const EmbreeGeometry& mesh, std::size_t face, std::size_t corner) {
-    const std::size_t packed = (mesh.shape == EmbreeShape::quads ? 4 : 3) * sizeof(std::uint32_t);
-    const std::size_t offset = face * (mesh.index_stride != 0 ? mesh.index_stride : packed);
-    std::uint32_t index = 0;
-    std::memcpy(&index, static_cast<const std::byte*>(mesh.indices) + offset + corner * sizeof index, sizeof index);
-    Vec3f vertex;
-    std::memcpy(vertex.data(), static_cast<const std::byte*>(mesh.vertices) + index * mesh.vertex_stride,
-                3 * sizeof(float));
-    return vertex;
-  }
-
   /// Returns whether the query shrank, which it never does.
   static bool add_face(RTCPointQueryFunctionArguments* found) {
     Gathering& gathering = *static_cast<Gathering*>(found->userPtr);
@@ -193,20 +214,22 @@ class EmbreeHost {
       gathering.complete = false;
       return false;
     }
-    const auto corner = [&](std::size_t which) -> Vec3f {
-      Vec3f local = corner_of(*mesh, found->primID, which);
-      if (context.instStackSize == 0) return local;
-      const auto column = [&](int i) { return Vec3f(&context.inst2world[0][4 * i]); };
-      return column(0) * local.x() + column(1) * local.y() + column(2) * local.z() + column(3);
+    const bool quad = mesh->shape == EmbreeShape::quads;
+    const std::size_t stride = mesh->index_stride != 0 ? mesh->index_stride : (quad ? 4 : 3) * sizeof(std::uint32_t);
+    const std::byte* indices = static_cast<const std::byte*>(mesh->indices) + found->primID * stride;
+    const auto corner = [&](std::size_t which) {
+      std::uint32_t index = 0;
+      std::memcpy(&index, indices + which * sizeof index, sizeof index);
+      const Corner local = Corner::read(static_cast<const std::byte*>(mesh->vertices) + index * mesh->vertex_stride);
+      return context.instStackSize == 0 ? local : local.moved_by(context.inst2world[0]);
     };
-    const Surface surface = gathering.host.surface_of(instance, found->geomID);
-    if (mesh->shape == EmbreeShape::quads) {
-      // The diagonal that Embree's rays see.
-      gathering.batch.add(corner(0), corner(1), corner(3), surface);
-      gathering.batch.add(corner(2), corner(3), corner(1), surface);
-    } else {
-      gathering.batch.add(corner(0), corner(1), corner(2), surface);
-    }
+    const auto add = [&](const Corner& a, const Corner& b, const Corner& c) {
+      if (Corner::all_to_one_side(a, b, c, gathering.region)) return;
+      gathering.batch.add(a.point(), b.point(), c.point(), gathering.host.surface_of(instance, found->geomID));
+    };
+    // A quad is split along the diagonal that Embree's rays see.
+    add(corner(0), corner(1), corner(quad ? 3 : 2));
+    if (quad) add(corner(2), corner(3), corner(1));
     return false;
   }
 

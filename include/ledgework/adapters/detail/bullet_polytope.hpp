@@ -109,12 +109,13 @@ inline constexpr int round_segments = 32;
   return points;
 }
 
-/// The shape's farthest point along a direction. The margin of a sphere or capsule is its radius, and a cylinder is
-/// shrunk to make room for its margin; any other shape's lies outside what its author gave.
+/// The shape's farthest point along a direction. Spheres, capsules and cylinders hold their margin within their
+/// given size; any other shape's lies outside what its author gave.
 [[nodiscard]] inline btVector3 farthest_point(const btConvexShape& shape, const btVector3& direction) {
   const int type = shape.getShapeType();
-  if (type == SPHERE_SHAPE_PROXYTYPE || type == CAPSULE_SHAPE_PROXYTYPE)
+  if (type == SPHERE_SHAPE_PROXYTYPE || type == CAPSULE_SHAPE_PROXYTYPE || type == MULTI_SPHERE_SHAPE_PROXYTYPE) {
     return shape.localGetSupportingVertex(direction);
+  }
   if (type != CYLINDER_SHAPE_PROXYTYPE) return shape.localGetSupportingVertexWithoutMargin(direction);
   const auto& cylinder = static_cast<const btCylinderShape&>(shape);
   const int axis = cylinder.getUpAxis();
