@@ -51,9 +51,7 @@ template <std::floating_point T>
         .run(store)
         .has_value();
   }
-  const T length = std::sqrt(length_squared);
-  const Vec3<T> direction = detail::unit_or<T>(motion, Vec3<T>::Zero());
-  return detail::CapsuleKernel<T, detail::CapsuleQuestion::any_touch>(*local, direction, length).run(store).has_value();
+  return detail::CapsuleKernel<T, detail::CapsuleQuestion::any_touch>(*local, motion, T(1)).run(store).has_value();
 }
 
 }  // namespace ledgework

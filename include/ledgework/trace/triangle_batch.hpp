@@ -53,22 +53,7 @@ using TriangleBatchd = TriangleBatch<double>;
 template <std::floating_point T>
 [[nodiscard]] std::optional<RayHit<T>> cast_ray(const TriangleBatch<T>& batch, const Ray<T>& ray) {
   const detail::BlockStore<T>& store = detail::BatchAccess::store(batch);
-  const T length = detail::usable_length(ray.length, detail::longest_query<T>);
-  if (length < 0 || !detail::is_aimed(ray.origin, ray.direction)) return std::nullopt;
-
-  detail::RayKernel<T> kernel(ray.origin - store.anchor(), ray.direction, length);
-  const typename detail::BlockStore<T>::Block* nearest = nullptr;
-  for (std::size_t first = 0; first < store.block_count(); first += detail::block_size) {
-    T entries[detail::block_size];
-    detail::Slots entered = kernel.enters(store.boxes(first), store.block_count() - first, entries);
-    for (; entered != 0; entered &= entered - 1) {
-      const auto& block = store.block(first + detail::lowest_slot(entered));
-      if (kernel.cast(block.triangles, block.used)) nearest = &block;
-    }
-  }
-  if (nearest == nullptr) return std::nullopt;
-  return RayHit<T>{kernel.nearest(), nearest->triangles.normal(kernel.slot(), ray.direction),
-                   nearest->surface(kernel.slot())};
+  return detail::cast_in_store<T>(store, ray.origin - store.anchor(), ray.direction, ray.length);
 }
 
 }  // namespace ledgework

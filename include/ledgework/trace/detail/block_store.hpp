@@ -18,6 +18,8 @@ class BlockStore {
     std::array<std::uint64_t, block_size> bodies;
     Slots used;
     Slots climbable;
+    /// A removed body left holes, which the next triangles fill.
+    bool vacated;
 
     [[nodiscard]] Surface surface(std::size_t slot) const { return {bodies[slot], (climbable >> slot & 1U) != 0}; }
   };
@@ -49,7 +51,7 @@ class BlockStore {
     if (gap.maxCoeff() > 0) return;
     const T extent = longest_side(box);
     if (is_finite((a + b + c).sum()) && extent <= largest_extent_) {
-      append(a - anchor_, b - anchor_, c - anchor_, extent, surface);
+      append(a - anchor_, b - anchor_, c - anchor_, normal_of(a, b, c, extent), extent, surface);
     } else {
       add_clipped({a, b, c}, surface);
     }
@@ -61,7 +63,7 @@ class BlockStore {
       for (; slots != 0; slots &= slots - 1) {
         const std::size_t slot = lowest_slot(slots);
         append(from.corner(0, slot) - anchor_, from.corner(1, slot) - anchor_, from.corner(2, slot) - anchor_,
-               from.extent[slot], surface);
+               from.normal(slot), from.extent[slot], surface);
       }
       return;
     }
@@ -69,11 +71,9 @@ class BlockStore {
     const auto shift = LaneVec3<T>::all(anchor_);
     for (std::size_t first = 0; first < block_size; first += Lanes<T>::width) {
       for (std::size_t corner = 0; corner < 3; ++corner) {
-        const auto point = LaneVec3<T>::load(from.corners[corner], first) - shift;
-        point.x.store(to.triangles.corners[corner][0] + first);
-        point.y.store(to.triangles.corners[corner][1] + first);
-        point.z.store(to.triangles.corners[corner][2] + first);
+        (LaneVec3<T>::load(from.corners[corner], first) - shift).store(to.triangles.corners[corner], first);
       }
+      LaneVec3<T>::load(from.normals, first).store(to.triangles.normals, first);
       Lanes<T>::load(from.extent + first).store(to.triangles.extent + first);
     }
     to.bodies.fill(surface.body);
@@ -90,12 +90,13 @@ class BlockStore {
       removed &= source.used;
       source.used &= ~removed;
       if (source.used == 0) continue;
+      source.vacated = source.used != all_slots && (source.vacated || removed != 0 || index == open_);
       set_box(kept, removed != 0 ? fitted_box(source) : box_of(index));
       if (kept != index) blocks_[kept] = source;
       ++kept;
     }
     count_ = kept;
-    open_ = kept != 0 && blocks_[kept - 1].used != all_slots ? kept - 1 : no_block;
+    open_from(0);
   }
 
  private:
@@ -138,25 +139,37 @@ class BlockStore {
     if (count_ == blocks_.size()) grow();
     set_box(count_, box);
     blocks_[count_].used = 0;
+    blocks_[count_].vacated = false;
     return blocks_[count_++];
   }
 
-  LEDGEWORK_INLINE void append(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, T extent, Surface surface) {
-    Bounds<T> box = bounds_of(a, b, c).grown(rounding_slack<T> * extent);
+  LEDGEWORK_INLINE void append(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, const Vec3<T>& normal, T extent,
+                               Surface surface) {
     if (open_ == no_block) {
       open_ = count_;
-      start_block(box);
-    } else {
-      join(box, box_of(open_));
-      set_box(open_, box);
+      start_block(no_bounds<T>());
     }
+    // Scalar by scalar: wider loads of what the last call stored would stall.
+    auto& sides = boxes_[open_ / block_size].sides;
+    const auto widen = [&, margin = rounding_slack<T> * extent, box = open_ % block_size](int axis) {
+      sides[0][axis][box] = lesser(sides[0][axis][box], lesser(lesser(a[axis], b[axis]), c[axis]) - margin);
+      sides[1][axis][box] = greater(sides[1][axis][box], greater(greater(a[axis], b[axis]), c[axis]) + margin);
+    };
+    widen(0);
+    widen(1);
+    widen(2);
     Block& to = blocks_[open_];
     const std::size_t slot = lowest_slot(~to.used);
-    to.triangles.set(slot, a, b, c, extent);
+    to.triangles.set(slot, a, b, c, normal, extent);
     to.bodies[slot] = surface.body;
     to.climbable = (to.climbable & ~(1U << slot)) | Slots{surface.climbable} << slot;
     to.used |= 1U << slot;
-    if (to.used == all_slots) open_ = no_block;
+    if (to.used == all_slots) open_from(open_ + 1);
+  }
+
+  void open_from(std::size_t index) {
+    while (index < count_ && !blocks_[index].vacated) ++index;
+    open_ = index < count_ ? index : no_block;
   }
 
   void add_clipped(const Triangle<T>& triangle, Surface surface) {
@@ -166,7 +179,8 @@ class BlockStore {
     TriangleBlock<T> pieces;
     const std::size_t count = clip_to_box(triangle, anchor_, local.grown(longest_side(local) / 4), pieces);
     for (std::size_t slot = 0; slot < count; ++slot) {
-      append(pieces.corner(0, slot), pieces.corner(1, slot), pieces.corner(2, slot), pieces.extent[slot], surface);
+      append(pieces.corner(0, slot), pieces.corner(1, slot), pieces.corner(2, slot), pieces.normal(slot),
+             pieces.extent[slot], surface);
     }
   }
 

@@ -3,7 +3,7 @@
 // Triangles and boxes, sixteen at a time, laid out for lanes of any width.
 
 #include <ledgework/core/detail/lanes.hpp>
-#include <ledgework/core/detail/numbers.hpp>
+#include <ledgework/core/detail/vectors.hpp>
 #include <ledgework/trace/shapes.hpp>
 
 #include <array>
@@ -72,10 +72,38 @@ LEDGEWORK_INLINE void join(Bounds<T>& box, const Bounds<T>& other) {
   box.upper = box.upper.cwiseMax(other.upper);
 }
 
+/// The normal of a triangle whose edges' cross product is mostly rounding error, or overflows.
+[[nodiscard]] inline Vec3d sliver_normal(Vec3d ab, Vec3d ac) {
+  const double size = greater(ab.cwiseAbs().maxCoeff(), ac.cwiseAbs().maxCoeff());
+  if (!is_finite(size) || size < 1e-300) return Vec3d::UnitY();
+  ab /= size;
+  ac /= size;
+  const Vec3d along = unit_or<double>(ab, unit_or<double>(ac, Vec3d::UnitX()));
+  const Vec3d normal = unit_or<double>(flattened<double>(along.cross(ac), along), any_perpendicular(along));
+  return along.cross(ac).dot(normal) < 0 ? Vec3d(-normal) : normal;
+}
+
+/// Unit, and following the winding. Its plane holds all three corners even if the triangle has no area.
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE Vec3<T> normal_of(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, T extent) {
+  const auto edge = [&a](const Vec3<T>& to, int axis) { return double{to[axis]} - double{a[axis]}; };
+  const double bx = edge(b, 0), by = edge(b, 1), bz = edge(b, 2), cx = edge(c, 0), cy = edge(c, 1), cz = edge(c, 2);
+  const double x = by * cz - bz * cy, y = bz * cx - bx * cz, z = bx * cy - by * cx;
+  const double length = std::sqrt(x * x + y * y + z * z);
+  // The width, as a share of the extent, below which a double's rounding shows in a `T`.
+  constexpr double thinnest = sizeof(T) == 4 ? 1e-8 : 1e-2;
+  if (!(length > thinnest * squared(double{extent})) || double{extent} > 1e70) {
+    return sliver_normal({bx, by, bz}, {cx, cy, cz}).template cast<T>();
+  }
+  const double scale = 1 / length;
+  return {static_cast<T>(x * scale), static_cast<T>(y * scale), static_cast<T>(z * scale)};
+}
+
 template <std::floating_point T>
 struct alignas(64) TriangleBlock {
   /// By corner, axis and slot.
   T corners[3][3][block_size];
+  T normals[3][block_size];
   /// Longest side of each triangle's box, which sets the size of its rounding errors.
   T extent[block_size];
 
@@ -89,10 +117,14 @@ struct alignas(64) TriangleBlock {
     corners[index][2][slot] = point.z();
   }
 
-  LEDGEWORK_INLINE void set(std::size_t slot, const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, T size) {
+  LEDGEWORK_INLINE void set(std::size_t slot, const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c,
+                            const Vec3<T>& normal, T size) {
     set_corner(0, slot, a);
     set_corner(1, slot, b);
     set_corner(2, slot, c);
+    normals[0][slot] = normal.x();
+    normals[1][slot] = normal.y();
+    normals[2][slot] = normal.z();
     extent[slot] = size;
   }
 
@@ -101,13 +133,15 @@ struct alignas(64) TriangleBlock {
     return bounds_of(corner(0, slot), corner(1, slot), corner(2, slot)).grown(rounding_slack<T> * extent[slot]);
   }
 
-  /// Unit, and turned against `direction`. In double, where a sliver's cross product keeps its digits.
-  [[nodiscard]] Vec3<T> normal(std::size_t slot, const Vec3<T>& direction) const {
-    const auto point = [&](std::size_t index) { return Vec3d(corner(index, slot).template cast<double>()); };
-    const Vec3d across = (point(1) - point(0)).cross(point(2) - point(0));
-    const double length = across.norm();
-    if (!(length > 0)) return -direction;
-    return (across * std::copysign(1 / length, -across.dot(direction.template cast<double>()))).template cast<T>();
+  [[nodiscard]] LEDGEWORK_INLINE Vec3<T> normal(std::size_t slot) const {
+    return {normals[0][slot], normals[1][slot], normals[2][slot]};
+  }
+
+  /// The normal turned against `direction`.
+  [[nodiscard]] LEDGEWORK_INLINE Vec3<T> facing(std::size_t slot, const Vec3<T>& direction) const {
+    const T x = normals[0][slot], y = normals[1][slot], z = normals[2][slot];
+    const T side = std::copysign(T(1), -(x * direction.x() + y * direction.y() + z * direction.z()));
+    return {x * side, y * side, z * side};
   }
 };
 
@@ -146,6 +180,12 @@ struct LaneVec3 {
   [[nodiscard]] LEDGEWORK_INLINE static LaneVec3 all(const Vec3<T>& v) { return {v.x(), v.y(), v.z()}; }
   [[nodiscard]] LEDGEWORK_INLINE static LaneVec3 load(const T (&rows)[3][block_size], std::size_t first) {
     return {Lanes<T>::load(rows[0] + first), Lanes<T>::load(rows[1] + first), Lanes<T>::load(rows[2] + first)};
+  }
+
+  LEDGEWORK_INLINE void store(T (&rows)[3][block_size], std::size_t first) const {
+    x.store(rows[0] + first);
+    y.store(rows[1] + first);
+    z.store(rows[2] + first);
   }
 
   LEDGEWORK_INLINE friend LaneVec3 operator+(const LaneVec3& a, const LaneVec3& b) {
@@ -196,14 +236,21 @@ struct Frame {
   }
 };
 
+/// Along each axis, how far the boxes from `lower` to `upper` lie from `box`. Negative where they overlap it.
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE LaneVec3<T> gaps(const LaneVec3<T>& lower, const LaneVec3<T>& upper,
+                                                const Bounds<T>& box) {
+  const LaneVec3<T> under = LaneVec3<T>::all(box.lower) - upper;
+  const LaneVec3<T> over = lower - LaneVec3<T>::all(box.upper);
+  return {greater(under.x, over.x), greater(under.y, over.y), greater(under.z, over.z)};
+}
+
 /// Which of the boxes from `lower` to `upper` touch `box`.
 template <std::floating_point T>
 [[nodiscard]] LEDGEWORK_INLINE Slots touching(const LaneVec3<T>& lower, const LaneVec3<T>& upper,
                                               const Bounds<T>& box) {
-  const LaneVec3<T> under = LaneVec3<T>::all(box.lower) - upper;
-  const LaneVec3<T> over = lower - LaneVec3<T>::all(box.upper);
-  const Lanes<T> gap = greater(greater(greater(under.x, over.x), greater(under.y, over.y)), greater(under.z, over.z));
-  return (gap <= T(0)).bits();
+  const LaneVec3<T> gap = gaps(lower, upper, box);
+  return (greater(greater(gap.x, gap.y), gap.z) <= T(0)).bits();
 }
 
 /// Which of the first `count` boxes touch `box`.

@@ -1,10 +1,10 @@
 #pragma once
 
-// A capsule, still or moving, against a register of triangles. In capsule space the axis runs from the origin up z,
-// and the motion has no part along y. A capsule first touches a triangle on its face, an edge or a corner.
+// A capsule, still or moving, against a register of triangles. It first touches one on the face, an edge or a corner.
+// Time runs from 0 to a limit, and in one unit of it the capsule moves by its velocity.
 
-#include <ledgework/core/detail/vectors.hpp>
 #include <ledgework/trace/detail/block_store.hpp>
+#include <ledgework/trace/detail/capsule_rims.hpp>
 
 namespace ledgework::detail {
 
@@ -15,214 +15,123 @@ inline namespace LEDGEWORK_ISA {
 template <std::floating_point T, CapsuleQuestion Question>
 class CapsuleKernel {
  public:
-  /// The capsule is in the store's space. `direction` is unit, or zero for an overlap.
-  LEDGEWORK_INLINE CapsuleKernel(const Capsule<T>& capsule, const Vec3<T>& direction, T length)
-      : radius_(capsule.radius), nearest_(length) {
-    const Vec3<T> axis = capsule.b - capsule.a;
-    const Vec3<T> z = unit_or<T>(axis, Vec3<T>::UnitY());
-    // Crossed twice, so that the axes are square even when the motion is almost along the capsule.
-    const Vec3<T> y = moving ? unit_or<T>(flattened<T>(z.cross(direction), z), Vec3<T>::Zero()) : Vec3<T>::Zero();
-    const bool has_side = moving && z.cross(direction).squaredNorm() > squared(rounding_slack<T>);
-    frame_.y = has_side ? y : any_perpendicular(z);
-    frame_.x = frame_.y.cross(z);
-    frame_.z = z;
-    frame_.origin = capsule.a;
-    height_ = axis.dot(z);
-    ahead_ = direction.dot(frame_.x);
-    rise_ = direction.dot(z);
-    const Vec3<T> motion = direction * length;
-    const T margin = radius_ + rounding_slack<T> * (radius_ + height_ + length);
-    reach_ = Bounds<T>{capsule.a.cwiseMin(capsule.b) + motion.cwiseMin(T(0)),
-                       capsule.a.cwiseMax(capsule.b) + motion.cwiseMax(T(0))}
-                 .grown(margin);
+  /// The capsule is in the store's space.
+  LEDGEWORK_INLINE CapsuleKernel(const Capsule<T>& capsule, const Vec3<T>& velocity, T limit)
+      : start_(capsule.a), axis_(capsule.b - capsule.a), velocity_(velocity), radius_(capsule.radius), limit_(limit) {
+    way_ = {capsule.a.cwiseMin(capsule.b), capsule.a.cwiseMax(capsule.b)};
+    if constexpr (moving) {
+      const Vec3<T> motion = velocity * limit;
+      way_.lower += motion.cwiseMin(T(0));
+      way_.upper += motion.cwiseMax(T(0));
+    }
   }
 
-  /// How far the capsule moves before it touches. For the other questions, only whether there is a value counts.
+  /// The time of the first touch. For the other questions, only whether there is one counts.
   [[nodiscard]] LEDGEWORK_INLINE std::optional<T> run(const BlockStore<T>& store) {
     bool found = false;
+    const Bounds<T> reach = way_.grown(radius_ * (1 + rounding_slack<T>));
     for (std::size_t group = 0; group < store.block_count(); group += block_size) {
-      Slots blocks = touching(store.boxes(group), store.block_count() - group, reach_);
+      Slots blocks = touching(store.boxes(group), store.block_count() - group, reach);
       for (; blocks != 0; blocks &= blocks - 1) {
         const auto& block = store.block(group + lowest_slot(blocks));
         for (std::size_t first = 0; first < block_size; first += L::width) {
           const Slots slots = slots_at<T>(block.used, first);
           if ((L::width < block_size && slots == 0) || !touches(block.triangles, first, slots)) continue;
-          if (Question != CapsuleQuestion::first_touch || nearest_ <= 0) return nearest_;
+          if (Question != CapsuleQuestion::first_touch || limit_ <= 0) return limit_;
           found = true;
         }
       }
     }
-    return found ? std::optional<T>(nearest_) : std::nullopt;
+    return found ? std::optional<T>(limit_) : std::nullopt;
   }
 
  private:
   using L = Lanes<T>;
   using V = LaneVec3<T>;
   static constexpr bool moving = Question != CapsuleQuestion::overlap;
-  /// Keeps a divisor from zero. Its square root is far below any length or speed that matters.
-  static constexpr T tiny = sizeof(T) == 4 ? T(1e-24) : T(1e-100);
 
-  /// Whether something is touched, and after how long a move.
-  struct Touch {
-    typename L::Mask happens;
-    L time;
-  };
-
+  /// Most triangles fail at their box or their plane, and most that touch do so on their face.
   [[nodiscard]] LEDGEWORK_INLINE bool touches(const TriangleBlock<T>& block, std::size_t first, Slots slots) {
-    const LaneTriangle<T> seen = frame_.measure(LaneTriangle<T>::load(block, first));
+    const auto triangle = LaneTriangle<T>::load(block, first);
+    const V normal = V::load(block.normals, first);
     // A capsule of no radius must not slip between two triangles either.
-    const L radius = greater((L::load(block.extent + first) + height_) * rounding_slack<T>, radius_);
-    slots &= within_box(seen, radius).bits();
+    const L slack = L::load(block.extent + first) * rounding_slack<T>;
+    const L radius = greater(slack, radius_);
+    slots &=
+        (within(gaps(triangle.lower(), triangle.upper(), way_), radius) & reaches_plane(triangle.a, normal, radius))
+            .bits();
     if (slots == 0) return false;
-    bool found = keep(touch_face(seen, radius, slots), slots);
-    if (slots == 0 || (found && Question != CapsuleQuestion::first_touch)) return found;
-    found |= keep(touch_edge(seen.a, seen.b, radius), slots);
-    found |= keep(touch_edge(seen.b, seen.c, radius), slots);
-    found |= keep(touch_edge(seen.c, seen.a, radius), slots);
-    if (found && Question != CapsuleQuestion::first_touch) return found;
-    found |= keep(touch_corner(seen.a, radius), slots);
-    found |= keep(touch_corner(seen.b, radius), slots);
-    found |= keep(touch_corner(seen.c, radius), slots);
-    return found;
+
+    const bool on_face = keep(touch_face(triangle, normal, radius, slack), slots);
+    if (on_face && Question != CapsuleQuestion::first_touch) return true;
+    return touches_rims(block, first, slots) || on_face;
   }
 
-  LEDGEWORK_INLINE bool keep(const Touch& touch, Slots slots) {
-    slots &= (moving ? touch.happens & (touch.time <= nearest_) : touch.happens).bits();
+  [[nodiscard]] bool touches_rims(const TriangleBlock<T>& block, std::size_t first, Slots slots) {
+    if (!rims_) rims_.emplace(start_, axis_, velocity_);
+    const L radius = greater(L::load(block.extent + first) * rounding_slack<T>, radius_);
+    return keep(rims_->touch(LaneTriangle<T>::load(block, first), radius, limit_, slots), slots);
+  }
+
+  /// Whether the contact happens in one of the slots. The earliest becomes the new limit.
+  LEDGEWORK_INLINE bool keep(const Contact<T>& contact, Slots slots) {
+    slots &= contact.happens.bits();
     if constexpr (Question == CapsuleQuestion::first_touch) {
       T times[L::width];
-      touch.time.store(times);
-      for (Slots rest = slots; rest != 0; rest &= rest - 1) nearest_ = lesser(nearest_, times[lowest_slot(rest)]);
+      contact.time.store(times);
+      for (Slots rest = slots; rest != 0; rest &= rest - 1) limit_ = lesser(limit_, times[lowest_slot(rest)]);
     }
     return slots != 0;
   }
 
-  /// Whether the triangle's box comes within `radius` of the box around the axis's whole way.
-  [[nodiscard]] LEDGEWORK_INLINE typename L::Mask within_box(const LaneTriangle<T>& seen, L radius) const {
-    const V lower = seen.lower();
-    const V upper = seen.upper();
-    const T ahead = ahead_ * nearest_;
-    const T rise = rise_ * nearest_;
-    const V gap = {greater(greater(lower.x - greater(ahead, T(0)), lesser(ahead, T(0)) - upper.x), T(0)),
-                   greater(greater(lower.y, -upper.y), T(0)),
-                   greater(greater(lower.z - (height_ + greater(rise, T(0))), lesser(rise, T(0)) - upper.z), T(0))};
-    return dot(gap, gap) <= radius * radius * (1 + rounding_slack<T>);
-  }
-
-  /// Also clears the slots whose plane is never reached.
-  [[nodiscard]] LEDGEWORK_INLINE Touch touch_face(const LaneTriangle<T>& seen, L radius, Slots& slots) const {
-    // The normal is built from two square vectors: the cross product of a sliver's edges is mostly rounding error.
-    const V ab = seen.b - seen.a;
-    const V ac = seen.c - seen.a;
-    const L ab_squared = dot(ab, ab);
-    const L per_ab = reciprocal_sqrt(greater(ab_squared, tiny));
-    const V along = ab * per_ab;
-    const L c_along = dot(ac, along);
-    const V square = cross(along, ac - along * c_along);
-    const L width_squared = dot(square, square);
-    const L per_width = reciprocal_sqrt(greater(width_squared, tiny));
-    const V normal = square * per_width;
-    const auto has_area = lesser(ab_squared, width_squared) > tiny;
-
-    // The point of the axis that is nearest to the plane, and its height over it.
-    const L base = -dot(normal, seen.a);
-    const L tilt = select(abs(normal.z) > tiny, normal.z, L(tiny));
-    const L on_axis = lesser(greater(-base / tilt, T(0)), height_);
-    const L over = mul_add(normal.z, on_axis, base);
-    const L gap = abs(over) - radius;
-    V point = {-seen.a.x, -seen.a.y, on_axis - seen.a.z};
-    Touch touch = {gap <= T(0), T(0)};
+  [[nodiscard]] LEDGEWORK_INLINE LaneMask<T> reaches_plane(const V& corner, const V& normal, L radius) const {
+    const L base = dot(normal, V::all(start_) - corner);
+    const L tilt = dot(normal, V::all(axis_));
+    L lowest = base + lesser(tilt, T(0));
+    L highest = base + greater(tilt, T(0));
     if constexpr (moving) {
-      const L climb = mul_add(normal.x, ahead_, normal.z * rise_);
-      const L closing = greater(select(over < T(0), climb, -climb), T(0));
-      touch.happens = gap <= closing * nearest_;
-      touch.time = lesser(greater(gap, T(0)) / greater(closing, tiny), nearest_);
-      point.x = mul_add(touch.time, ahead_, point.x);
-      point.z = mul_add(touch.time, rise_, point.z);
+      const L climb = dot(normal, V::all(velocity_)) * limit_;
+      lowest += lesser(climb, T(0));
+      highest += greater(climb, T(0));
     }
-    slots &= (touch.happens | !has_area).bits();
-
-    const L x = dot(point, along);
-    const L y = dot(point, cross(normal, along));
-    const L length = ab_squared * per_ab;
-    const L width = width_squared * per_width;
-    const L inside = lesser(lesser(y, width * x - c_along * y), (c_along - length) * y - width * (x - length));
-    touch.happens = touch.happens & has_area & (inside >= T(0));
-    return touch;
+    return greater(lowest, -highest) <= radius;
   }
 
-  /// When `point`, moving by `-velocity`, first comes within `radius` of the origin.
-  [[nodiscard]] LEDGEWORK_INLINE static Touch enter_ball(const V& point, const V& velocity, L radius) {
-    const L per_speed_squared = reciprocal(greater(dot(velocity, velocity), tiny));
-    const L closest_time = greater(dot(point, velocity) * per_speed_squared, T(0));
-    const V closest = point - velocity * closest_time;
-    const L depth = radius * radius - dot(closest, closest);
-    return {depth >= T(0), greater(closest_time - sqrt(greater(depth, T(0)) * per_speed_squared), T(0))};
-  }
-
-  /// The same for the stretch of the z axis from 0 to `height`. The point has to enter the endless cylinder first.
-  /// If that happens beyond an end, only that end's ball can be met.
-  [[nodiscard]] LEDGEWORK_INLINE static Touch enter_capsule(const V& point, const V& velocity, L height, L radius) {
-    const Touch side = enter_ball({point.x, point.y, T(0)}, {velocity.x, velocity.y, T(0)}, radius);
-    const L z = point.z - velocity.z * side.time;
-    const L on_axis = lesser(greater(z, T(0)), height);
-    const Touch end = enter_ball({point.x, point.y, point.z - on_axis}, velocity, radius);
-    const auto beside = (z >= T(0)) & (z <= height);
-    return {side.happens & (beside | end.happens), select(beside, side.time, end.time)};
-  }
-
-  [[nodiscard]] LEDGEWORK_INLINE Touch touch_corner(const V& corner, L radius) const {
+  /// For triangles whose plane is reached. The point of the axis that is nearest to it gets there first.
+  [[nodiscard]] LEDGEWORK_INLINE Contact<T> touch_face(const LaneTriangle<T>& triangle, const V& normal, L radius,
+                                                       L slack) const {
+    const V from_a = V::all(start_) - triangle.a;
+    const L base = dot(normal, from_a);
+    const L tilt = dot(normal, V::all(axis_));
+    const L share = lesser(greater(-base * reciprocal(select(abs(tilt) > tiny<T>, tilt, L(tiny<T>))), T(0)), T(1));
+    V point = from_a + V::all(axis_) * share;
+    L time = T(0);
     if constexpr (moving) {
-      return enter_capsule(corner, {ahead_, T(0), rise_}, height_, radius);
-    } else {
-      const V gap = {corner.x, corner.y, corner.z - lesser(greater(corner.z, T(0)), height_)};
-      return {dot(gap, gap) <= radius * radius, T(0)};
+      const L over = mul_add(tilt, share, base);
+      const L speed = greater(abs(dot(normal, V::all(velocity_))), tiny<T>);
+      time = lesser(greater(abs(over) - radius, T(0)) / speed, limit_);
+      point = point + V::all(velocity_) * time;
     }
+    const V ab = triangle.b - triangle.a;
+    const V ac = triangle.c - triangle.a;
+    const L inside = lesser(lesser(dot(cross(normal, ab), point), dot(cross(ac, normal), point)),
+                            dot(cross(normal, ac - ab), point - ab));
+    // A sliver's edges say nothing about points in line with it, so its box has to agree.
+    const V foot = point - normal * dot(normal, point);
+    const LaneTriangle<T> local = {{T(0), T(0), T(0)}, ab, ac};
+    const V gap = gaps(local.lower() - foot, local.upper() - foot, Bounds<T>{});
+    const L travelled = abs(from_a.x) + abs(from_a.y) + abs(from_a.z);
+    const L margin = mul_add(travelled + radius, rounding_slack<T>, slack);
+    return {(inside > T(0)) & (greater(greater(gap.x, gap.y), gap.z) <= margin), time};
   }
 
-  /// Seen along the edge, its line is a point and the capsule a flat one. A touch beyond the edge's ends is left to
-  /// the corners.
-  [[nodiscard]] LEDGEWORK_INLINE Touch touch_edge(const V& from, const V& to, L radius) const {
-    const V edge = to - from;
-    const L level_squared = mul_add(edge.x, edge.x, edge.y * edge.y);
-    const L length_squared = mul_add(edge.z, edge.z, level_squared);
-    const L per_level = reciprocal_sqrt(greater(level_squared, tiny));
-    const L per_length = reciprocal_sqrt(greater(length_squared, tiny));
-    const auto leans = level_squared > tiny;
-    const L heading_x = select(leans, edge.x * per_level, L(T(1)));
-    const L heading_y = select(leans, edge.y * per_level, L(T(0)));
-    const L sine = edge.z * per_length;
-    const L cosine = greater(level_squared * per_level * per_length, tiny);
-
-    // Across the edge, along the axis as it is seen, and along the edge.
-    const L from_level = mul_add(from.x, heading_x, from.y * heading_y);
-    const L across = from.y * heading_x - from.x * heading_y;
-    L up = from.z * cosine - from_level * sine;
-    L along = mul_add(from.z, sine, from_level * cosine);
-    const L height = cosine * height_;
-    Touch touch;
-    if constexpr (moving) {
-      const L level_speed = heading_x * ahead_;
-      const L up_speed = cosine * rise_ - level_speed * sine;
-      touch = enter_capsule({across, T(0), up}, {-heading_y * ahead_, T(0), up_speed}, height, radius);
-      up -= up_speed * touch.time;
-      along -= mul_add(sine, rise_, level_speed * cosine) * touch.time;
-    } else {
-      const L beyond = up - lesser(greater(up, T(0)), height);
-      touch = {mul_add(across, across, beyond * beyond) <= radius * radius, T(0)};
-    }
-    const L on_axis = lesser(greater(up, T(0)), height) * reciprocal(cosine);
-    const L on_edge = on_axis * sine - along;
-    touch.happens =
-        touch.happens & (length_squared > tiny) & (on_edge >= T(0)) & (on_edge <= length_squared * per_length);
-    return touch;
-  }
-
-  Frame<T> frame_;
-  Bounds<T> reach_;
-  T radius_, height_;
-  /// The direction's parts along x and z.
-  T ahead_, rise_;
-  T nearest_;
+  Vec3<T> start_, axis_, velocity_;
+  /// Around the axis, from start to end.
+  Bounds<T> way_;
+  T radius_;
+  T limit_;
+  /// Set up when the first triangle needs it.
+  std::optional<CapsuleRims<T, moving>> rims_;
 };
 
 }  // namespace LEDGEWORK_ISA

@@ -101,10 +101,7 @@ void read_tile(const CarpetTile<T>& tile, const BlockStore<T>&, const Vec3<T>&, 
 template <std::floating_point T>
 void read_tile(const CarpetTile<T>& tile, const BlockStore<T>& store, const Vec3<T>& direction,
                const TileAnswers<std::optional<RayHit<T>>>& out) {
-  // Many rays hit the same few triangles, so their normals are remembered.
-  constexpr std::size_t remembered = 32;
-  std::uint32_t known[remembered] = {};
-  Vec3<T> normals[remembered];
+  const Vec3<T> along = direction;
   std::size_t ray = 0;
   for (std::size_t row = 0; row < out.rows; ++row) {
     for (std::size_t column = 0; column < out.columns; ++column, ++ray) {
@@ -116,12 +113,12 @@ void read_tile(const CarpetTile<T>& tile, const BlockStore<T>& store, const Vec3
       }
       const std::size_t triangle = tile.triangle(ray);
       const auto& block = store.block(triangle / block_size);
-      const std::size_t place = triangle % remembered;
-      if (known[place] != triangle + 1) {
-        known[place] = static_cast<std::uint32_t>(triangle + 1);
-        normals[place] = block.triangles.normal(triangle % block_size, direction);
-      }
-      hit.emplace(RayHit<T>{distance, normals[place], block.surface(triangle % block_size)});
+      const std::size_t slot = triangle % block_size;
+      RayHit<T>& found = hit.emplace();
+      found.distance = distance;
+      found.normal = block.triangles.facing(slot, along);
+      found.surface.body = block.bodies[slot];
+      found.surface.climbable = block.surface(slot).climbable;
     }
   }
 }
@@ -156,8 +153,12 @@ void cast_on_batch(const TriangleBatch<T>& batch, const Carpet<T>& carpet, std::
     frame = carpet_frame(carpet.direction, carpet.column_step, carpet.row_step, carpet.columns, carpet.rows);
   }
   if (!frame) {
-    const auto cast = [&batch](const Ray<T>& ray) { return cast_ray(batch, ray); };
-    cast_each_ray(cast, carpet, answers);
+    Carpet<T> local = carpet;
+    local.origin -= store.anchor();
+    const auto cast = [&store](const Ray<T>& ray) {
+      return cast_in_store(store, ray.origin, ray.direction, ray.length);
+    };
+    cast_each_ray(cast, local, answers);
     return;
   }
   const auto all_columns = static_cast<std::size_t>(carpet.columns);

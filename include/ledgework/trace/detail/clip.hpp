@@ -47,10 +47,12 @@ template <std::floating_point T>
     polygon = clip_to_side(polygon, axis, static_cast<double>(box.upper[axis]), 1);
   }
   const auto corner = [&](std::size_t index) { return Vec3<T>(polygon.corners[index].template cast<T>()); };
+  const auto& [a, b, c] = triangle;
+  const Vec3<T> normal = normal_of(a, b, c, longest_side(bounds_of(a, b, c)));
   pieces = {};
   std::size_t count = 0;
   for (; count + 2 < polygon.count; ++count) {
-    pieces.set(count, corner(0), corner(count + 1), corner(count + 2), longest_side(box));
+    pieces.set(count, corner(0), corner(count + 1), corner(count + 2), normal, longest_side(box));
   }
   return count;
 }

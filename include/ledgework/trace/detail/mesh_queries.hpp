@@ -18,7 +18,7 @@ class MeshRay {
   [[nodiscard]] std::optional<RayHit<T>> cast(Surface surface) {
     visit(tree_.nodes[0]);
     if (nearest_ == nullptr) return std::nullopt;
-    return RayHit<T>{kernel_.nearest(), nearest_->normal(slot_, ray_.direction), surface};
+    return RayHit<T>{kernel_.nearest(), nearest_->facing(slot_, ray_.direction), surface};
   }
 
  private:

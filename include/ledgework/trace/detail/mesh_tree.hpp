@@ -198,7 +198,9 @@ class MeshTreeBuilder {
     for (std::size_t slot = 0; slot < items.size(); ++slot) {
       const auto [a, b, c] = triangles_[items[slot].triangle];
       const Bounds<T> halved = {items[slot].box.lower / 2, items[slot].box.upper / 2};
-      block.set(slot, vertices_[a], vertices_[b], vertices_[c], 2 * lesser(longest_side(halved), largest<T> / 2));
+      const T extent = 2 * lesser(longest_side(halved), largest<T> / 2);
+      block.set(slot, vertices_[a], vertices_[b], vertices_[c],
+                normal_of(vertices_[a], vertices_[b], vertices_[c], extent), extent);
     }
   }
 

@@ -2,7 +2,7 @@
 
 // One ray against sixteen boxes or triangles at a time.
 
-#include <ledgework/trace/detail/blocks.hpp>
+#include <ledgework/trace/detail/block_store.hpp>
 #include <ledgework/trace/ray.hpp>
 
 namespace ledgework::detail {
@@ -152,6 +152,35 @@ class RayKernel {
   T nearest_;
   std::size_t slot_ = 0;
 };
+
+/// `origin` is measured from the store's anchor.
+template <std::floating_point T>
+[[nodiscard]] LEDGEWORK_INLINE std::optional<RayHit<T>> cast_in_store(const BlockStore<T>& store, const Vec3<T>& origin,
+                                                                      const Vec3<T>& direction, T ray_length) {
+  const T length = usable_length(ray_length, longest_query<T>);
+  if (length < 0 || !is_aimed(origin, direction)) return std::nullopt;
+
+  RayKernel<T> kernel(origin, direction, length);
+  const Vec3<T> end = origin + direction * (length * (1 + rounding_slack<T>));
+  const Bounds<T> reach = {origin.cwiseMin(end), origin.cwiseMax(end)};
+  const typename BlockStore<T>::Block* nearest = nullptr;
+  for (std::size_t first = 0; first < store.block_count(); first += block_size) {
+    // The ray's box is the quicker test, and for a short ray as good as the exact one.
+    constexpr std::size_t few = 2;
+    Slots blocks = touching(store.boxes(first), store.block_count() - first, reach);
+    if (slot_count(blocks) > few) {
+      T entries[block_size];
+      blocks &= kernel.enters(store.boxes(first), store.block_count() - first, entries);
+    }
+    for (; blocks != 0; blocks &= blocks - 1) {
+      const auto& block = store.block(first + lowest_slot(blocks));
+      if (kernel.cast(block.triangles, block.used)) nearest = &block;
+    }
+  }
+  if (nearest == nullptr) return std::nullopt;
+  return RayHit<T>{kernel.nearest(), nearest->triangles.facing(kernel.slot(), direction),
+                   nearest->surface(kernel.slot())};
+}
 
 }  // namespace LEDGEWORK_ISA
 }  // namespace ledgework::detail
