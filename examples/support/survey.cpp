@@ -60,9 +60,16 @@ class Surveyor {
   std::size_t buried_spots = 0;
 
  private:
+  /// Most rims are the foot of a wall or the underside of something. One short ray saves their queries.
+  [[nodiscard]] bool lies_under_wall(const RimPoint& point, float headroom) const {
+    const Vec3f origin = point.position + (settings_.up - point.forward) * headroom;
+    return footing_.mesh()({origin, point.forward, headroom * 1.25F}).has_value();
+  }
+
   std::optional<LedgeRun> find_ledge_at(const RimPoint& point) {
     // Rays start a little above the rim, so that a floor level with it is seen.
     const float headroom = settings_.hand_room / 2;
+    if (lies_under_wall(point, headroom)) return std::nullopt;
     for (const Stance& stance : stances) {
       const Vec3f forward = yaw(stance.turn) * point.forward;
       const float distance = settings_.radius + stance.distance * (settings_.reach - settings_.radius);

@@ -71,11 +71,11 @@ void draw_ledges(Canvas& canvas, const Camera& camera, std::span<const LedgeRun>
 
 Image draw_panel(const Level& level, std::span<const LedgeRun> ledges, std::span<const Vec3f> subject, Panel panel) {
   const float aspect = static_cast<float>(panel.width) / static_cast<float>(panel.height);
-  const Camera camera = frame(subject, {panel.from, aspect, panel.field_of_view});
+  const Camera camera = frame(subject, {panel.from, aspect, panel.field_of_view, *panel.caption ? 0.88F : 0.96F});
   // On a large level, lines of the full width would hide the geometry.
   const float metres_per_pixel =
       (camera.target - camera.eye).norm() * camera.field_of_view / static_cast<float>(panel.height);
-  panel.line_width = std::clamp(0.16F / metres_per_pixel, panel.line_width * 0.55F, panel.line_width);
+  panel.line_width = std::clamp(0.16F / metres_per_pixel, panel.line_width * 0.7F, panel.line_width);
   Canvas canvas(panel.width, panel.height, camera, paper);
   canvas.mesh(level, stone);
   canvas.outline();
@@ -89,8 +89,8 @@ Image draw_panel(const Level& level, std::span<const LedgeRun> ledges, std::span
 
 Image draw_survey(const Level& level, std::span<const LedgeRun> ledges, const std::string& title) {
   constexpr float lens = ledgework::radians(20.0F);
-  const std::array<Panel, 3> panels = {{{"", 0, 50, 1300, 850, {0.55F, 0.85F, 1}, lens, 4, 0.45F},
-                                        {"from behind", 1300, 50, 500, 400, {-0.55F, 0.85F, -1}, lens, 2.2F, 0.45F},
+  const std::array<Panel, 3> panels = {{{"", 0, 50, 1300, 850, {0.55F, 0.85F, 1}, lens, 4, 0.7F},
+                                        {"from behind", 1300, 50, 500, 400, {-0.55F, 0.85F, -1}, lens, 2.2F, 0.7F},
                                         {"from above", 1300, 450, 500, 450, {0, 1, 0}, lens / 8, 2.2F, 1}}};
   const std::vector<Vec3f> subject = points_to_frame(level, ledges);
   Image picture(1800, 900, paper);

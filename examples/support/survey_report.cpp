@@ -141,11 +141,10 @@ std::string advice_on_empty_survey(const Level& level, const Survey& survey, con
          << size.z() << " m, and " << size.y() << " m high.\n"
          << "  If that is the wrong size, give --scale, the metres in one of its units: 0.01 for centimetres.\n"
          << "  If it lies on its side, give --up " << (options.up == UpAxis::y ? 'z' : 'y') << ".\n";
+  advice << "  If it is a prop with no floor, give --ground. If its edges need a jump, raise --max-height.\n";
   if (survey.buried_spots > 0) {
     advice << "  " << survey.buried_spots
            << " spots lie inside solids. If those are rooms, their faces are wound inside out.\n";
-  } else if (survey.spots == 0) {
-    advice << "  There is nowhere to stand under any edge. A lone prop needs a floor: give --ground.\n";
   }
   return advice.str();
 }

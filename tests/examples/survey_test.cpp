@@ -1,13 +1,18 @@
 #include "support/survey.hpp"
 
 #include "support/course.hpp"
+#include "support/footing.hpp"
 #include "support/solids.hpp"
 #include "support/survey_picture.hpp"
 #include "support/survey_report.hpp"
 
+#include <ledgework/core/detail/vectors.hpp>
+#include <ledgework/traversal/ledge.hpp>
+
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
+#include <random>
 #include <sstream>
 
 namespace survey_test {
@@ -140,6 +145,33 @@ TEST_CASE("the course gives the same ledges on any number of threads, and progre
   REQUIRE(shares.size() > 10);
   CHECK(std::is_sorted(shares.begin(), shares.end()));
   CHECK(shares.back() == 1);
+}
+
+TEST_CASE("what a player finds from anywhere on the course, the survey has found too") {
+  const Level course = support::make_course();
+  const std::vector<LedgeRun> runs = survey_level(course).ledges;
+  const ledgework::LedgeSettingsf body;
+  const support::Footing footing(course, body);
+  ledgework::TriangleBatch<float> batch;
+  std::minstd_rand random(5);
+  const auto up_to = [&](float most) { return most * static_cast<float>(random() % 10'000) / 10'000; };
+  int found = 0;
+  int surveyed = 0;
+  for (int i = 0; i < 10'000; ++i) {
+    const auto feet = footing.feet_under(Vec3f{up_to(34) - 17, up_to(8), up_to(26) - 13}, 0, 8, batch);
+    if (!feet) continue;
+    const ledgework::LedgeQueryf query = {*feet, support::yaw(up_to(6.283F)) * Vec3f::UnitZ()};
+    footing.mesh().gather(ledge_bounds(query, body), batch);
+    const auto ledge = find_ledge(batch, query, body).ledge;
+    if (!ledge) continue;
+    ++found;
+    surveyed += std::any_of(runs.begin(), runs.end(), [&](const LedgeRun& run) {
+      const Vec3f nearest = ledgework::detail::nearest_on_segment(run.start, run.end, ledge->grab);
+      return (nearest - ledge->grab).norm() < 0.2F && run.forward.dot(ledge->forward) > 0.5F;
+    });
+  }
+  CHECK(found > 300);
+  CHECK(surveyed >= 0.99 * found);
 }
 
 LedgeRun stretch(const Vec3f& start, const Vec3f& end, Moves moves = {.climb = true}) {
