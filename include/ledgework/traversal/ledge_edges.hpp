@@ -144,10 +144,14 @@ class EdgePairer {
 
     const T from = sign > T(0) ? -away : -toward;
     const T to = sign > T(0) ? toward : away;
+    const T grab = clamped(crossing, from, to);
+    // Where the line is at the seed, the edge is known. Elsewhere the grab and the middle are looked at.
+    for (const T place : {grab, (from + to) / T(2)}) {
+      if ((line.at(place) - seed.point).norm() > rules_.grain / T(2) && !walk.falls_at(place)) return false;
+    }
     const bool is_crossed = crossing >= from && crossing <= to;
     settled_.push_back({line, is_crossed ? -largest<T> : from, is_crossed ? largest<T> : to});
-    add({line.at(from), line.at(to), line.forward, line.at(clamped(crossing, from, to)), seed.normal, seed.surface},
-        seed);
+    add({line.at(from), line.at(to), line.forward, line.at(grab), seed.normal, seed.surface}, seed);
     return true;
   }
 

@@ -55,6 +55,8 @@ class MoveFinder {
     T depth;
     /// The least crossing height at which the near side has been found shut.
     T shut_from = largest<T>;
+    /// The last way up that was found, at its top.
+    std::optional<Vec3<T>> risen = {};
   };
 
   void try_going_over(const Vec3<T>& lip) {
@@ -91,10 +93,25 @@ class MoveFinder {
       tried.push_back(depth);
       const Touch<T> ground = ground_at(lane, depth, lowest);
       if (!rules_.is_walkable(ground) || ground.point.y() > lane.lip.y() + rules_.most_step_on_top) continue;
+      if (is_plainly_shut(lane)) break;
       if (try_stand(lane, ground)) return true;
       if (lane.shut_from <= lane.lip.y() + rules_.margin || tracer_.exhausted()) break;
     }
     return false;
+  }
+
+  /// With rays alone a stand costs a hundred of them, so one goes up the near side first.
+  bool is_plainly_shut(Lane& lane) {
+    if (tracer_.has_capsules() || lane.risen) return false;
+    const Vec3<T> from = at_height<T>(lane.lip - edge_.forward * (rules_.radius + rules_.margin), lane.sky);
+    const bool is_clear = !tracer_.cast_up(from, lane.lip.y() + rules_.crouch_height - lane.sky).hit &&
+                          !tracer_.cast_down(from, lane.sky - rules_.step_height).hit;
+    if (is_clear || find_near_side(lane, lane.lip.y() + rules_.margin) ||
+        find_near_side(lane, lane.lip.y() + rules_.slack))
+      return false;
+    context_.refuse(LedgeRefusal::way_blocked);
+    lane.shut_from = lane.lip.y();
+    return true;
   }
 
   /// Sets a body down on the ground. `least_height` of it must fit; `is_standing` says whether all of it does.
@@ -105,14 +122,8 @@ class MoveFinder {
     is_standing = is_level && tracer_.has_capsules() && room_.fits(guess, rules_.height);
     if (is_standing) return guess;
 
-    std::optional<Vec3<T>> place = room_.settle(ground);
+    const std::optional<Vec3<T>> place = room_.settle(ground, least_height);
     if (!place) return std::nullopt;
-    if (!room_.fits(*place, least_height, Ends::resting)) {
-      if (tracer_.has_capsules()) return std::nullopt;
-      // Rays set a body down on the highest point that they met, and a stone's peak may lie between them.
-      place->y() += T(1.5) * rules_.grain;
-      if (!room_.fits(*place, least_height, Ends::resting)) return std::nullopt;
-    }
     const T shoulders = greater(least_height - T(2) * rules_.radius, 0);
     is_standing =
         least_height >= rules_.height || room_.fits(*place + rise(shoulders), rules_.height - shoulders, Ends::top);
@@ -168,14 +179,14 @@ class MoveFinder {
     const T lift = rules_.radius * (line_.along.norm() - T(1));
     const T lowest = greater(lane.lip.y() + lift, end.y());
     const T known_free = end.y() + (is_standing ? rules_.height - rules_.crouch_height : T(0));
-    const Vec3<T> before = lane.lip - edge_.forward * (rules_.radius + rules_.margin);
+
     for (const T extra : {rules_.margin, rules_.slack, T(3) * rules_.margin, T(0.8) * rules_.radius}) {
       const T height = lowest + extra;
       if (height > highest + rules_.slack || height >= lane.shut_from) continue;
       const Vec3<T> across = at_height(end, height);
       if (!room_.passes(across, at_height<T>(lane.lip - edge_.forward * rules_.radius, height))) continue;
       if (height > known_free + rules_.slack && !is_way_down_free(end, known_free, height)) continue;
-      if (const std::optional<Vec3<T>> near_side = find_near_side(lane, before, height)) {
+      if (const std::optional<Vec3<T>> near_side = find_near_side(lane, height)) {
         return LedgePath<T>{rise(rules_.step_height), *near_side, at_height(*near_side, height), across, end};
       }
       lane.shut_from = height;
@@ -189,8 +200,11 @@ class MoveFinder {
   }
 
   /// Where the body can get to from the feet and rise to `height`: by the edge, or further out from a leaning wall.
-  std::optional<Vec3<T>> find_near_side(const Lane& lane, const Vec3<T>& before, T height) {
+  std::optional<Vec3<T>> find_near_side(Lane& lane, T height) {
     const Vec3<T> start = rise(rules_.step_height);
+    if (lane.risen && std::abs(lane.risen->y() - height) < rules_.slack / T(4))
+      return at_height(*lane.risen, start.y());
+    const Vec3<T> before = lane.lip - edge_.forward * (rules_.radius + rules_.margin);
     const T feet_gap = edge_.forward.dot(before);
     const Vec3<T> over_edge = at_height<T>(lane.lip - edge_.forward * rules_.radius, height);
     for (const T back : {T(0), rules_.slack - rules_.margin, T(0.3) * rules_.radius, T(0.7) * rules_.radius,
@@ -200,30 +214,39 @@ class MoveFinder {
       if (!room_.fits(near_side, height - start.y() + rules_.crouch_height)) continue;
       const bool is_apart = back > T(0) || tracer_.has_capsules();
       if (is_apart && !room_.passes(at_height(near_side, height), over_edge)) continue;
-      if (room_.passes(start, near_side)) return near_side;
+      if (!room_.passes(start, near_side)) continue;
+      lane.risen = at_height(near_side, height);
+      return near_side;
     }
     return std::nullopt;
   }
 
   bool try_hang() {
-    const T feet = edge_.grab.y() - rules_.hang_drop;
+    const T usual = rules_.radius + rules_.margin;
     // A body does not hang with its feet even a skin deep in the floor.
-    const T lowest_floor = feet + T(0.2) * rules_.skin;
-    bool has_hands = false;
-    for (const T gap : {rules_.radius + rules_.margin, rules_.radius + rules_.slack, rules_.loosest_hang}) {
-      const Vec3<T> head = edge_.grab - edge_.forward * gap;
-      if (!has_hands && (tracer_.cast_down(head, head.y() - lowest_floor).hit || !has_hand_room())) return false;
-      has_hands = true;
-      const Vec3<T> place = at_height(head, feet);
-      if (!room_.fits(place, rules_.height)) continue;
-      // Rays may have reached the edge through a crack in something that the body cannot pass.
-      if (!ledge_.can_climb &&
-          tracer_.cast_between(rise(rules_.crouch_height - rules_.radius), head - rise(rules_.radius)).hit)
-        continue;
-      ledge_.hang = place;
-      return true;
+    const T least_drop = rules_.hang_drop - T(0.2) * rules_.skin;
+    if (tracer_.cast_down(edge_.grab - edge_.forward * usual, least_drop).hit || !has_hand_room()) return false;
+    if (hangs_at(usual) || hangs_at(rules_.radius + rules_.slack)) return true;
+
+    // A wall that leans or bulges holds the body further out.
+    T bulge = T(0);
+    for (const T over_feet : {rules_.radius, rules_.height / T(2), rules_.height - rules_.radius}) {
+      const Vec3<T> from = edge_.grab - edge_.forward * rules_.loosest_hang + rise(over_feet - rules_.hang_drop);
+      bulge = greater(bulge, rules_.loosest_hang - tracer_.cast(from, edge_.forward, rules_.loosest_hang).distance);
     }
-    return false;
+    const T gap = rules_.radius + bulge + rules_.grain;
+    return gap > usual && gap <= rules_.loosest_hang && hangs_at(gap);
+  }
+
+  bool hangs_at(T gap) {
+    const Vec3<T> hands = edge_.grab - edge_.forward * gap;
+    const Vec3<T> place = hands - rise(rules_.hang_drop);
+    if (!room_.fits(place, rules_.height)) return false;
+    // Rays may have reached the edge through a crack in something that the body cannot pass.
+    const Vec3<T> chest = rise(rules_.crouch_height - rules_.radius);
+    if (!ledge_.can_climb && tracer_.cast_between(chest, hands - rise(rules_.radius)).hit) return false;
+    ledge_.hang = place;
+    return true;
   }
 
   /// Whether the space over the edge is free for `hand_room`, up from the top and onto it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ledgework/traversal/detail/ray_cage.hpp>
+#include <ledgework/traversal/detail/ray_settling.hpp>
 
 namespace ledgework::detail {
 
@@ -42,14 +43,15 @@ class BodyRoom {
     return ground.point + rise(rules_.radius / ground.normal.y() - rules_.radius);
   }
 
-  /// Where a body comes to rest when it is let down over `ground`, or nothing if that is too far above it.
-  std::optional<Vec3<T>> settle(const Touch<T>& ground) {
+  /// Where a body of this height comes to rest when it is let down over `ground`, if it fits there and near the ground.
+  std::optional<Vec3<T>> settle(const Touch<T>& ground, T height) {
     const T most = greater(rules_.most_lift, rest_on_plane(ground).y() - ground.point.y() + rules_.grain);
-    const std::optional<T> lift = tracer_.has_sweep()     ? lift_by_sweep(ground.point, most)
-                                  : tracer_.has_overlap() ? lift_by_overlaps(ground.point, most)
-                                                          : lift_by_rays(ground.point, most);
+    if (!tracer_.has_capsules()) return settle_by_rays(ground, height, most);
+    const std::optional<T> lift = tracer_.has_sweep() ? lift_by_sweep(ground.point, most) : lift_by_overlaps(ground.point, most);
     if (!lift) return std::nullopt;
-    return ground.point + rise(*lift);
+    const Vec3<T> place = ground.point + rise(*lift);
+    if (*lift > T(2) * rules_.grain && !is_borne(place)) return std::nullopt;
+    return fits(place, height) ? std::optional(place) : std::nullopt;
   }
 
   void draw_body(const Vec3<T>& place, T height, Ink ink) const {
@@ -106,41 +108,24 @@ class BodyRoom {
     return without_skin(free);
   }
 
-  /// The lift at which the body's round end clears a point.
-  [[nodiscard]] T lift_over(const Vec3<T>& ground, const Vec3<T>& point) const {
-    const T half_chord = squared(rules_.radius) - squared(level_length<T>(point - ground));
-    return half_chord > T(0) ? point.y() - ground.y() + std::sqrt(half_chord) - rules_.radius : T(0);
+  /// A body that only grazes something at its side would slip past it.
+  bool is_borne(const Vec3<T>& place) {
+    Capsule<T> ball = capsule(place - rise(T(3) * rules_.grain + rules_.skin), T(0));
+    ball.radius -= rules_.grain / T(2);
+    return tracer_.overlaps(ball);
   }
 
-  std::optional<T> lift_by_rays(const Vec3<T>& ground, T most) {
-    // The rays fan out from a point on the axis, which is known to be free, to a spiral under the round end.
-    constexpr std::size_t count = 20;
-    constexpr T golden_angle = T(2.39996323);
-    const Vec3<T> eye = ground + rise(rules_.radius + most);
-    std::array<Ray<T>, count> rays;
-    for (std::size_t i = 0; i < count; ++i) {
-      const T out = T(0.8) * rules_.radius * std::sqrt((static_cast<T>(i) + T(1)) / T(count));
-      const T angle = golden_angle * static_cast<T>(i);
-      const T height = rules_.radius - std::sqrt(squared(rules_.radius) - squared(out));
-      rays[i] = LocalTracer<T>::between(eye, ground + Vec3<T>(out * std::sin(angle), height, out * std::cos(angle)));
-      rays[i].length += rules_.margin;
+  std::optional<Vec3<T>> settle_by_rays(const Touch<T>& ground, T height, T most) {
+    RaySettling<T> settling(tracer_, rules_, ground);
+    std::optional<T> lift = settling.find_lift(most);
+    // A stone's peak may lie between those rays, and the cage then finds it.
+    for (int attempt = 0; lift && attempt < 2; ++attempt) {
+      const Vec3<T> place = ground.point + rise(*lift);
+      if (fits(place, height, Ends::resting)) return place;
+      if (cage_.blocker().y() > place.y() + rules_.radius / T(2)) break;
+      lift = settling.lift_past(cage_.blocker());
     }
-    std::array<Touch<T>, count> touches;
-    tracer_.cast_all(rays, touches);
-
-    T lift = T(0);
-    for (const Touch<T>& touch : touches) {
-      if (touch.hit) lift = greater(lift, lift_over(ground, touch.point));
-    }
-    // The body meets a face along the face's normal, which may lie between the rays.
-    for (const Touch<T>& touch : touches) {
-      const Vec3<T> centre = ground + rise(rules_.radius + lift);
-      if (lift > most) break;
-      if (touch.normal.y() <= T(0) || touch.normal.dot(centre - touch.point) > rules_.radius - rules_.slack) continue;
-      const Touch<T> nearest = tracer_.cast(centre, -touch.normal, rules_.radius);
-      if (nearest.hit) lift = greater(lift, lift_over(ground, nearest.point));
-    }
-    return lift <= most ? std::optional<T>(lift) : std::nullopt;
+    return std::nullopt;
   }
 
   LocalTracer<T>& tracer_;

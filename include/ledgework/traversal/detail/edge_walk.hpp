@@ -49,6 +49,22 @@ class EdgeWalk {
 
   /// How far the edge goes on the side of `sign`, between `from`, where it is known to be, and `to`.
   T extent(T sign, T from, T to) {
+    T reached = top_extent(sign, from, to);
+    while (reached > from && !falls_at(sign * reached) && !tracer_.exhausted()) reached -= T(2) * step_;
+    return greater(reached, from);
+  }
+
+  /// Whether the top ends at this place, and does not merely bend and go on.
+  bool falls_at(T distance) {
+    const T out = T(1.8) * rules_.grain;
+    const Vec3<T> from = line_.at(distance) - line_.forward * out + rise(skim_height(rules_));
+    return !rules_.is_walkable(tracer_.cast_down(from, drop_length() + (out + inset_) * rules_.steepest));
+  }
+
+ private:
+  static constexpr int most_at_once = 16;
+
+  T top_extent(T sign, T from, T to) {
     if (to <= from + rules_.slack) return from;
     to = open_extent(sign, from, to);
     if (to <= from + rules_.slack) return from;
@@ -70,10 +86,7 @@ class EdgeWalk {
       }
     }
     return to;
-  }
-
- private:
-  static constexpr int most_at_once = 16;
+}
 
   [[nodiscard]] T height_tolerance() const { return T(1.2) * rules_.grain; }
   [[nodiscard]] T drop_length() const { return skim_height(rules_) + height_tolerance(); }

@@ -30,7 +30,7 @@ struct LedgeRules : LedgeSettings<T> {
   T deepest_stand = greater(T(2) * this->radius, this->hand_room + grain);
   T deepest_landing = this->vault_depth + T(1.5) * this->radius + margin;
   /// Farthest that a hanging body's axis is from the edge.
-  T loosest_hang = this->radius + T(10) * grain;
+  T loosest_hang = this->radius + T(15) * grain;
 
   T least_normal_height = std::cos(this->max_top_slope);
   /// Rise over run of the steepest top.

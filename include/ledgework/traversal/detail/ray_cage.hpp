@@ -29,9 +29,9 @@ class RayCage {
     const Vec3<T> middle = (bottom + top) / T(2);
     if (!is_clear_from_core(middle, top + rise(loose_ * T(1.5)))) return false;
     if (ends != Ends::top && !is_clear_from_core(middle, bottom - rise(loose_ * T(1.5)))) return false;
-    if (!is_side_free(bottom, top) || !is_end_free(top, T(1), end_rings.size())) return false;
-    // A resting body touches the ground at its lowest ring, and the rays that set it down have covered that.
-    return ends == Ends::top || is_end_free(bottom, T(-1), end_rings.size() - (ends == Ends::resting ? 1 : 0));
+    if (!is_side_free(bottom, top) || !is_end_free(top, T(1), end_bands.size())) return false;
+    // A resting body touches the ground at its lowest band, and the rays that set it down have covered that.
+    return ends == Ends::top || is_end_free(bottom, T(-1), end_bands.size() - (ends == Ends::resting ? 1 : 0));
   }
 
   /// Whether an upright capsule can make a level motion. Its places at both ends are left to `is_column_free`.
@@ -61,6 +61,9 @@ class RayCage {
     return is_chain_free(nodes);
   }
 
+ /// The point that the last body which was not free ran into.
+  [[nodiscard]] const Vec3<T>& blocker() const { return blocker_; }
+
  private:
   /// A corner of the zigzag: a point of the core, the way out from it, and half the gap that it answers for.
   struct Node {
@@ -69,12 +72,12 @@ class RayCage {
   static constexpr int most_nodes = 64;
   using Nodes = FixedList<Node, most_nodes>;
 
-  struct Ring {
-    T latitude;
-    int chords;
+  /// The zigzags of a round end go up and down, since most edges are level and would slip between level rays.
+  struct Band {
+    T low, high;  // latitudes
+    int lines;
   };
-  static constexpr std::array<Ring, 3> end_rings = {{{T(0.25), 12}, {T(0.72), 9}, {T(1.15), 6}}};
-  static constexpr T ring_gap = T(0.23);
+  static constexpr std::array<Band, 2> end_bands = {{{T(0), T(0.72), 18}, {T(0.72), T(1.35), 10}}};
   static constexpr int side_lines = 26;
   /// In radii, between the lines of a tube.
   static constexpr T tube_spacing = T(0.26);
@@ -85,7 +88,9 @@ class RayCage {
     height_ = height;
     motion_ = motion;
     for (const Vec3<T>& point : blockers_) {
-      if (core_distance(point) < tight_) return false;
+      if (core_distance(point) >= tight_) continue;
+ blocker_ = point;
+ return false;
     }
     return true;
   }
@@ -97,10 +102,15 @@ class RayCage {
 
   [[nodiscard]] T core_distance(const Vec3<T>& point) const { return (point - nearest_on_core(point)).norm(); }
 
-  bool blocks(const Touch<T>& touch, T radius) {
+  void remember(const Vec3<T>& point) {
+blocker_ = point;
+blockers_.push_back(point);
+}
+
+bool blocks(const Touch<T>& touch, T radius) {
     if (!touch.hit || core_distance(touch.point) >= radius) return false;
-    blockers_.push_back(touch.point);
-    return true;
+ remember(touch.point);
+ return true;
   }
 
   /// A surface is nearest along its normal. Follows that from the core, and again from whatever it meets.
@@ -127,15 +137,15 @@ class RayCage {
     return is_chain_free(nodes);
   }
 
-  bool is_end_free(const Vec3<T>& centre, T sign, std::size_t ring_count) {
+  bool is_end_free(const Vec3<T>& centre, T sign, std::size_t band_count) {
     Nodes nodes;
-    for (std::size_t r = 0; r < ring_count; ++r) {
-      const T width = std::cos(end_rings[r].latitude);
-      const T height = sign * std::sin(end_rings[r].latitude);
-      for (int i = 0; i <= end_rings[r].chords; ++i) {
-        const T angle = T(2) * pi<T> * static_cast<T>(i) / static_cast<T>(end_rings[r].chords);
-        const Vec3<T> level(std::sin(angle), T(0), std::cos(angle));
-        nodes.push_back({centre, level * width + rise(height), (rise(width) - level * height) * (loose_ * ring_gap / T(1.5))});
+    for (const Band& band : std::span(end_bands).first(band_count)) {
+      const T step = T(2) * pi<T> / static_cast<T>(band.lines);
+      for (int i = 0; i <= band.lines; ++i) {
+        const T latitude = i % 2 == 0 ? band.low : band.high;
+        const Vec3<T> level(std::sin(step * static_cast<T>(i)), T(0), std::cos(step * static_cast<T>(i)));
+        const Vec3<T> width = level * std::cos(latitude);
+        nodes.push_back({centre, width + rise(sign * std::sin(latitude)), beside(width) * (loose_ * step / T(2))});
       }
     }
     return is_chain_free(nodes);
@@ -149,14 +159,36 @@ class RayCage {
     return core + unit_or<T>(point - core, node.out) * tight_;
   }
 
+  /// A ray that entered a solid, cast back from its other end, gives a second face. The crease between the two faces
+  /// may reach deeper than either shows.
+  bool has_crease_inside(const Touch<T>& entry, const Vec3<T>& end) {
+    const Touch<T> exit = tracer_.cast_between(end, entry.point);
+    const Vec3<T> along = entry.normal.cross(exit.normal);
+    constexpr T least_fold = T(0.1);
+    if (along.squaredNorm() < squared(least_fold)) return false;
+    const Vec3<T> over_entry = along.cross(entry.normal);
+    const Vec3<T> crease = entry.point + over_entry * (exit.normal.dot(exit.point - entry.point) / exit.normal.dot(over_entry));
+    Vec3<T> nearest = crease;
+    for (int round = 0; round < 3; ++round) nearest += along * (along.dot(nearest_on_core(nearest) - nearest) / along.squaredNorm());
+    // Aims just under the crease, so as not to skim it.
+    const Vec3<T> aim = nearest - (entry.normal + exit.normal) * ((loose_ - firm_) / T(20));
+    const Vec3<T> core = nearest_on_core(aim);
+    return core_distance(nearest) < firm_ && leads_inside(tracer_.cast(core, unit_or<T>(aim - core, -entry.normal), loose_));
+  }
+
   /// The finer zigzag, on the body itself, over the strip between two nodes.
   bool is_strip_free(const Node& from, const Node& to) {
-    const std::array<Vec3<T>, 5> corners = {from.core, tight_point(from, T(-1)), tight_point(to, T(-1)),
-                                            tight_point(from, T(1)), tight_point(to, T(1))};
+    FixedList<Vec3<T>, 5> corners;
+    corners.push_back(from.core);
+    corners.push_back(tight_point(from, T(-1)));
+    // On a round end, a line from one node to the other would cut the corner.
+    if (from.core == to.core) corners.push_back(tight_point({from.core, (from.out + to.out) / T(2), from.across}, T(0)));
+    corners.push_back(tight_point(to, T(1)));
+    if (from.core != to.core) corners.push_back(tight_point(from, T(1)));
     for (std::size_t i = 1; i < corners.size(); ++i) {
       const Touch<T> touch = tracer_.cast_between(corners[i - 1], corners[i]);
       if (!touch.hit) continue;
-      blockers_.push_back(touch.point);
+      remember(touch.point);
       return false;
     }
     return true;
@@ -178,7 +210,8 @@ class RayCage {
       Touch<T> touch = starts_free ? Touch<T>{false, T(0), from, from, {}} : tracer_.cast_between(nodes[i - 1].core, from);
       if (!touch.hit) touch = tracer_.has_many() ? lines[i - 1] : tracer_.cast_between(from, loose_point(nodes[i]));
       starts_free = !touch.hit;
-      if (touch.hit && (leads_inside(touch) || !is_strip_free(nodes[i - 1], nodes[i]))) return false;
+      if (starts_free) continue;
+      if (leads_inside(touch) || !is_strip_free(nodes[i - 1], nodes[i]) || has_crease_inside(touch, loose_point(nodes[i]))) return false;
     }
     return true;
   }
@@ -189,6 +222,7 @@ class RayCage {
   T height_ = T(0);
   Vec3<T> motion_ = Vec3<T>::Zero();
   FixedList<Vec3<T>, 16> blockers_;
+Vec3<T> blocker_ = Vec3<T>::Zero();
 };
 
 }  // namespace ledgework::detail
