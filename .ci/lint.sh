@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # .ci/lint.sh [format | shell | tidy [PATTERN]]: one step, or all three.
-# PATTERN picks translation units by their path: test_trace, example_survey, ledgework_support, bench, hostile.
+# PATTERN picks translation units: test_MODULE, all_examples, ledgework_support, ledgework_testing, headers or bench.
 set -euo pipefail
 # shellcheck source=.cmake/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../.cmake/build.sh"
@@ -19,7 +19,7 @@ lint_tidy() {
   configure lint
   local -r units=$(sed -n "s|^ *\"file\": \"$build_root/lint/\\(.*\\)\",\\{0,1\\}\$|\\1|p" \
     "$build_root/lint/compile_commands.json" |
-    grep -Ev 'ledgework_foreign|ledgework_test_main|test_docs' | grep -E -- "${1:-.}")
+    grep -Ev '/example_|ledgework_foreign|ledgework_test_main|test_docs|hostile' | grep -E -- "${1:-.}")
   [[ -n $units ]] || { say "error: no translation unit matches '${1:-}'" && exit 2; }
   cd "$build_root/lint"
   xargs -t -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy --quiet "--config-file=$root/.clang-tidy" -p . <<<"$units"
