@@ -214,7 +214,8 @@ inline bool meets_a_wall(const testing::ExactGeometry& geometry, const Vec3d& fe
 }
 
 TEST_CASE("jump sense: on whole levels, each edge and obstacle is where the exact geometry has one") {
-  for (const auto& [name, level] : testing::timed_levels()) {
+  for (const testing::NamedLevel& named : testing::timed_levels()) {
+    const support::Level& level = named.level;
     const TriangleMeshf mesh(level.vertices, level.triangles);
     const testing::ExactGeometry geometry(level);
     auto sites = testing::obstacle_sites(level, 200);
@@ -224,7 +225,7 @@ TEST_CASE("jump sense: on whole levels, each edge and obstacle is where the exac
       const JumpSensef found = sense_jump<float>(mesh, {site.feet, 6 * site.forward, false, true}, {});
       const Vec3d feet = site.feet.cast<double>();
       const Vec3d forward = site.forward.cast<double>();
-      INFO(name, " at ", feet.transpose(), " toward ", forward.transpose(), " edge ", found.edge_distance);
+      INFO(named.name, " at ", feet.transpose(), " toward ", forward.transpose(), " edge ", found.edge_distance);
       if (found.edge_distance > 0 && found.edge_distance < 2) {
         CHECK(ground_ends_at(geometry, feet + forward * static_cast<double>(found.edge_distance), forward));
       }
