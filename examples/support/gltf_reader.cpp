@@ -2,6 +2,7 @@
 
 #include <ledgework/core/detail/numbers.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -66,7 +67,10 @@ Json parse_document(std::string_view text) {
   constexpr int deepest = 64;  // copying and printing JSON recurse
   Json document;
   try {
-    document = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+    document = Json::parse(text, [](int depth, Json::parse_event_t, Json& value) {
+      // glTF lets a whole number be written as 1.0 or 1e2, and tinygltf does not.
+      const double number = value.is_number_float() ? value.get<double>() : -1;
+      if (number >= 0 && number < 1e15 && number == std::floor(number)) value = static_cast<std::uint64_t>(number);
       if (depth > deepest) throw BadLevel("the JSON is nested more than " + std::to_string(deepest) + " deep");
       return true;
     });
@@ -84,9 +88,30 @@ Json parse_document(std::string_view text) {
   return document;
 }
 
+/// tinygltf passes over an optional field of the wrong type, which would drop or misplace geometry without a word.
+void require_numbers(const Json& document, const std::string& list, std::initializer_list<const char*> keys,
+                     bool (*is_valid)(const Json&)) {
+  for (std::size_t i = 0; document.contains(list) && i < document[list].size(); ++i) {
+    const Json& item = document[list].at(i);
+    for (const char* key : keys) {
+      // A lone value iterates as itself, and null as nothing.
+      if (!item.contains(key) || (!item[key].is_null() && std::all_of(item[key].begin(), item[key].end(), is_valid)))
+        continue;
+      throw BadLevel(list + "[" + std::to_string(i) + "]: '" + key + "' cannot be " + excerpt(item[key].dump()));
+    }
+  }
+}
+
 /// tinygltf sees only the scene graph and the data. It would refuse a level for a broken texture or animation, and it
 /// follows the indices in a mesh without checking them.
 tinygltf::Model load_graph_and_data(Json& document, std::string_view rest, const std::filesystem::path& folder) {
+  const auto is_number = [](const Json& value) { return value.is_number(); };
+  const auto is_index = [](const Json& value) { return value.is_number_unsigned() && value <= INT32_MAX; };
+  require_numbers(document, "scenes", {"nodes"}, is_index);
+  require_numbers(document, "nodes", {"mesh", "children"}, is_index);
+  require_numbers(document, "nodes", {"matrix", "translation", "rotation", "scale"}, is_number);
+  require_numbers(document, "accessors", {"bufferView", "byteOffset"}, is_index);
+  require_numbers(document, "bufferViews", {"byteOffset", "byteStride"}, is_index);
   Json kept = {{"asset", {{"version", "2.0"}}}};
   for (const char* key : {"scene", "scenes", "nodes", "accessors", "bufferViews", "buffers"}) {
     if (document.contains(key)) kept[key] = std::move(document[key]);

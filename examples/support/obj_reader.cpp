@@ -52,8 +52,13 @@ class ObjStatements : public std::streambuf {
 
   [[nodiscard]] std::size_t line() const { return line_; }
 
-  /// Whether the text stops in a vertex or face statement, with no line break after it.
-  [[nodiscard]] bool ends_abruptly() const { return ends_abruptly_; }
+  [[nodiscard]] bool ends_abruptly() const { return !line_ended_; }
+
+  /// Or points or curves, which use vertices that no face does.
+  [[nodiscard]] bool has_lines() const { return has_lines_; }
+
+  /// Normals and texture vertices since the last face.
+  [[nodiscard]] std::ptrdiff_t waiting_attributes() const { return waiting_attributes_; }
 
  private:
   int_type underflow() override {
@@ -65,7 +70,8 @@ class ObjStatements : public std::streambuf {
       const std::string_view keyword = words_[0];
       if (keyword == "v" || keyword == "V") write_vertex();
       if (keyword == "f" || keyword == "F") write_face();
-      ends_abruptly_ = !line_ended_ && (keyword[0] == 'v' || keyword[0] == 'V' || !statement_.empty());
+      if (keyword == "vt" || keyword == "vn") ++waiting_attributes_;
+      has_lines_ |= keyword == "l" || keyword == "p" || keyword == "cstype";
     }
     if (statement_.empty()) return traits_type::eof();
     statement_ += '\n';
@@ -120,6 +126,7 @@ class ObjStatements : public std::streambuf {
     }
     const auto slashes = [](std::string_view word) { return std::count(word.begin(), word.end(), '/'); };
     if (!line_ended_ && slashes(words_.back()) < slashes(words_[words_.size() - 2])) fail("a corner is incomplete");
+    waiting_attributes_ = 0;
     statement_ = "f";
     for (std::size_t i = 1; i < words_.size(); ++i) {
       const std::string_view index = words_[i].substr(0, words_[i].find('/'));
@@ -137,7 +144,8 @@ class ObjStatements : public std::streambuf {
   std::string statement_;
   std::size_t line_ = 0;
   bool line_ended_ = true;
-  bool ends_abruptly_ = false;
+  bool has_lines_ = false;
+  std::ptrdiff_t waiting_attributes_ = 0;
 };
 
 /// A face may name vertices that come after it, so faces wait here until the whole file is read.
@@ -178,17 +186,23 @@ void on_obj_face(void* user, tinyobj::index_t* indices, int count) {
   require_within_limit(static_cast<double>(contents.corners.size() - 2 * contents.faces.size()), "the triangles");
 }
 
-/// OBJ has no end mark. A file that stops in mid-line before its faces have come to its last vertices was cut short.
+/// OBJ has no end mark. A file that stops in mid-line before its faces have used its vertices was cut short.
 void require_whole_obj(const ObjContents& contents) {
-  constexpr std::size_t stray_vertices = 16;
+  constexpr int stray_vertices = 16;
   if (contents.faces.empty()) {
     throw BadLevel(contents.level.vertices.empty() ? "no vertices and no faces; this is not an OBJ mesh"
                                                    : "vertices but no faces; the file is truncated or a point cloud");
   }
-  const std::size_t used = *std::max_element(contents.corners.begin(), contents.corners.end()) + std::size_t{1};
-  if (contents.statements.ends_abruptly() && used + stray_vertices < contents.level.vertices.size()) {
-    fail_on_line(contents.statements.line(),
-                 "the file is truncated: it stops in mid-line, and no face uses its last vertices");
+  if (!contents.statements.ends_abruptly() || contents.statements.has_lines()) return;
+  std::vector<bool> used(contents.level.vertices.size());
+  for (const std::uint32_t corner : contents.corners) {
+    if (corner < used.size()) used[corner] = true;
+  }
+  const auto unused = std::count(used.begin(), used.end(), false) + contents.statements.waiting_attributes();
+  if (unused > stray_vertices) {
+    fail_on_line(contents.statements.line(), "the file seems to be truncated: it stops in mid-line, and no face uses " +
+                                                 std::to_string(unused) +
+                                                 " of its vertices. If it is whole, end it with a line break");
   }
 }
 

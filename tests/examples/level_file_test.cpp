@@ -82,6 +82,9 @@ TEST_CASE("a bad OBJ is refused with its line and cause") {
   check_refused(load("a.obj", square + "f 1//1 2//1 3"), "truncated");
   check_refused(load("a.obj", square + "f 1 2 3\nv 1 2"), "line 6: a vertex needs three coordinates");
   check_refused(load("a.obj", square + square + square + square + square + "f 1 2 3"), "truncated");
+  std::string cut_before_next_faces = square + "f 1 2 3 4";
+  for (int i = 0; i < 20; ++i) cut_before_next_faces += "\nvt 0 0";
+  check_refused(load("a.obj", cut_before_next_faces), "truncated");
   for (const std::string number : {"nan", "-inf", "1,5", "1e60", "1e"}) {
     check_refused(load("a.obj", square + "v 0 " + number + " 0\nf 1 2 5\n"), "line 5: ");
   }
@@ -151,6 +154,7 @@ TEST_CASE_FIXTURE(GltfSquare, "every way that glTF stores a square gives the squ
     document["bufferViews"][0]["byteStride"] = 4;
     document["accessors"][0].update({{"componentType", 5121}, {"normalized", true}});
   }
+  SUBCASE("whole numbers with a point") { document["accessors"][0]["count"] = 4.0; }
   SUBCASE("mirrored") { document["nodes"][0]["scale"] = {-1, 1, 1}; }
   SUBCASE("with no scene") { document.erase("scenes"); }
   CHECK(loaded().error == "");
@@ -201,6 +205,9 @@ TEST_CASE("a bad glTF is refused with its place and cause") {
   check_edit("/nodes/0/mesh", 1, "mesh 1 is out of range");
   check_edit("/nodes/0/children", json::array({0}), "node 0: it has two parents, or is its own ancestor");
   check_edit("/nodes/0/scale", {1, 1}, "node 0: its transform");
+  check_edit("/nodes/0/mesh", nullptr, "nodes[0]: 'mesh' cannot be 'null'");
+  check_edit("/nodes/0/translation", {0, "1", 0}, "nodes[0]: 'translation' cannot be");
+  check_edit("/accessors/0/byteOffset", -4, "accessors[0]: 'byteOffset' cannot be '-4'");
   check_edit("/scene", 3, "scene 3 is out of range");
   check_edit("/extensionsRequired/0", "KHR_draco_mesh_compression", "export the level without compression");
   check_refused(load("a.gltf", "[1, 2]"), "not glTF");
