@@ -2,6 +2,7 @@
 
 // The last stage of a ledge query: which moves an edge has room for, along their whole way.
 
+#include <ledgework/traversal/detail/ledge_lane.hpp>
 #include <ledgework/traversal/ledge_edges.hpp>
 
 namespace ledgework {
@@ -45,18 +46,13 @@ class MoveFinder {
   }
 
  private:
-  using Ends = typename BodyRoom<T>::Ends;
-
   /// A line over the edge, high enough to pass over any top that a climb may end on.
   struct Lane {
     Vec3<T> lip;
     T sky;
     /// How far beyond the edge it is free.
     T depth;
-    /// The least crossing height at which the near side has been found shut.
-    T shut_from = largest<T>;
-    /// The last way up that was found, at its top.
-    std::optional<Vec3<T>> risen = {};
+    LedgeLane<T> way;
   };
 
   void try_going_over(const Vec3<T>& lip) {
@@ -66,9 +62,12 @@ class MoveFinder {
     const T sky = foot.y() + lesser(rules_.most_step_on_top + rules_.radius, least_room);
     const T wanted = greater(rules_.deepest_stand, rules_.deepest_landing) + rules_.radius + rules_.margin;
     const Touch<T> ahead = tracer_.cast(at_height(foot, sky), edge_.forward, wanted);
-    Lane lane{lip, sky, ahead.distance - rules_.grain};
+    // An edge that climbs to one side lifts the body by more than its own height.
+    const T lift = rules_.radius * (line_.along.norm() - T(1));
+    Lane lane{lip, sky, ahead.distance - rules_.grain, {context_, lip, edge_.forward, lift}};
     ledge_.can_climb = try_climb(lane) && !tracer_.exhausted();
-    ledge_.can_vault = !tracer_.exhausted() && try_vault(lane) && !tracer_.exhausted();
+    ledge_.can_vault = !tracer_.exhausted() && !lane.way.is_shut() && try_vault(lane) && !tracer_.exhausted();
+    doubts_near_side_ = doubts_near_side_ || lane.way.has_met_obstacle();
   }
 
   Touch<T> ground_at(const Lane& lane, T depth, T lowest) {
@@ -95,49 +94,29 @@ class MoveFinder {
       if (!rules_.is_walkable(ground) || ground.point.y() > lane.lip.y() + rules_.most_step_on_top) continue;
       if (is_plainly_shut(lane)) break;
       if (try_stand(lane, ground)) return true;
-      if (lane.shut_from <= lane.lip.y() + rules_.margin || tracer_.exhausted()) break;
+      if (lane.way.is_shut() || tracer_.exhausted()) break;
     }
     return false;
   }
 
-  /// With rays alone a stand costs a hundred of them, so one goes up the near side first.
+  /// With rays alone a stand costs a hundred of them, so a near side that looks shut is tried first.
   bool is_plainly_shut(Lane& lane) {
-    if (tracer_.has_capsules() || lane.risen) return false;
+    if (tracer_.has_capsules()) return false;
     const Vec3<T> from = at_height<T>(lane.lip - edge_.forward * (rules_.radius + rules_.margin), lane.sky);
-    const bool is_clear = !tracer_.cast_up(from, lane.lip.y() + rules_.crouch_height - lane.sky).hit &&
-                          !tracer_.cast_down(from, lane.sky - rules_.step_height).hit;
-    if (is_clear || find_near_side(lane, lane.lip.y() + rules_.margin) ||
-        find_near_side(lane, lane.lip.y() + rules_.slack))
-      return false;
+    const bool looks_open = !doubts_near_side_ &&
+                            !tracer_.cast_up(from, lane.lip.y() + rules_.crouch_height - lane.sky).hit &&
+                            !tracer_.cast_down(from, lane.sky - rules_.step_height).hit;
+    if (looks_open || lane.way.try_near_side()) return false;
     context_.refuse(LedgeRefusal::way_blocked);
-    lane.shut_from = lane.lip.y();
     return true;
   }
 
-  /// Sets a body down on the ground. `least_height` of it must fit; `is_standing` says whether all of it does.
-  std::optional<Vec3<T>> set_down(const Touch<T>& ground, T least_height, bool& is_standing) {
-    // On level ground with exact queries, the first guess nearly always holds.
-    const Vec3<T> guess = room_.rest_on_plane(ground);
-    const bool is_level = guess.y() - ground.point.y() < rules_.grain / T(2);
-    is_standing = is_level && tracer_.has_capsules() && room_.fits(guess, rules_.height);
-    if (is_standing) return guess;
-
-    const std::optional<Vec3<T>> place = room_.settle(ground, least_height);
-    if (!place) return std::nullopt;
-    const T shoulders = greater(least_height - T(2) * rules_.radius, 0);
-    is_standing =
-        least_height >= rules_.height || room_.fits(*place + rise(shoulders), rules_.height - shoulders, Ends::top);
-    return place;
-  }
-
   bool try_stand(Lane& lane, const Touch<T>& ground) {
-    bool is_standing = false;
-    const std::optional<Vec3<T>> stand = set_down(ground, rules_.crouch_height, is_standing);
-    if (!stand) return false;
-    const std::optional<LedgePath<T>> path = find_way(lane, *stand, is_standing, largest<T>);
+    const std::optional<Rest<T>> stand = room_.set_down(ground, rules_.crouch_height);
+    const auto path = stand ? lane.way.find_way(stand->place, stand->height, largest<T>) : std::nullopt;
     if (!path || tracer_.exhausted()) return false;
-    ledge_.crouched = !is_standing;
-    ledge_.stand = *stand;
+    ledge_.crouched = stand->height < rules_.height;
+    ledge_.stand = stand->place;
     ledge_.climb_path = *path;
     return true;
   }
@@ -159,66 +138,17 @@ class MoveFinder {
       if (depth < thickness + rules_.firm_radius) break;
       const Touch<T> ground = ground_at(lane, depth, -rules_.vault_drop);
       if (!rules_.is_walkable(ground) || ground.point.y() > fallen) continue;
-      bool is_standing = false;
-      const std::optional<Vec3<T>> landing = set_down(ground, rules_.height, is_standing);
-      const auto path = landing ? find_way(lane, *landing, true, rules_.vault_height + rules_.margin) : std::nullopt;
+      const std::optional<Rest<T>> landing = room_.set_down(ground, rules_.height);
+      const T highest = rules_.vault_height + rules_.margin;
+      const auto path = landing ? lane.way.find_way(landing->place, rules_.height, highest) : std::nullopt;
       if (path && !tracer_.exhausted()) {
-        ledge_.landing = *landing;
+        ledge_.landing = landing->place;
         ledge_.vault_path = *path;
         return true;
       }
-      if (lane.shut_from <= lane.lip.y() + rules_.margin || depth < wanted) break;
+      if (lane.way.is_shut() || depth < wanted) break;
     }
     return false;
-  }
-
-  /// The way of a crouched body over the edge to a place where it is known to fit.
-  std::optional<LedgePath<T>> find_way(Lane& lane, const Vec3<T>& end, bool is_standing, T highest) {
-    context_.refuse(LedgeRefusal::way_blocked);
-    // An edge that climbs to one side lifts the body by more than its own height.
-    const T lift = rules_.radius * (line_.along.norm() - T(1));
-    const T lowest = greater(lane.lip.y() + lift, end.y());
-    const T known_free = end.y() + (is_standing ? rules_.height - rules_.crouch_height : T(0));
-
-    for (const T extra : {rules_.margin, rules_.slack, T(3) * rules_.margin, T(0.8) * rules_.radius}) {
-      const T height = lowest + extra;
-      if (height > highest + rules_.slack || height >= lane.shut_from) continue;
-      const Vec3<T> across = at_height(end, height);
-      if (!room_.passes(across, at_height<T>(lane.lip - edge_.forward * rules_.radius, height))) continue;
-      if (height > known_free + rules_.slack && !is_way_down_free(end, known_free, height)) continue;
-      if (const std::optional<Vec3<T>> near_side = find_near_side(lane, height)) {
-        return LedgePath<T>{rise(rules_.step_height), *near_side, at_height(*near_side, height), across, end};
-      }
-      lane.shut_from = height;
-    }
-    return std::nullopt;
-  }
-
-  bool is_way_down_free(const Vec3<T>& end, T known_free, T height) {
-    const T shoulders = known_free + greater(rules_.crouch_height - T(2) * rules_.radius, 0);
-    return room_.fits(at_height(end, shoulders), T(2) * rules_.radius + height - known_free, Ends::top);
-  }
-
-  /// Where the body can get to from the feet and rise to `height`: by the edge, or further out from a leaning wall.
-  std::optional<Vec3<T>> find_near_side(Lane& lane, T height) {
-    const Vec3<T> start = rise(rules_.step_height);
-    if (lane.risen && std::abs(lane.risen->y() - height) < rules_.slack / T(4))
-      return at_height(*lane.risen, start.y());
-    const Vec3<T> before = lane.lip - edge_.forward * (rules_.radius + rules_.margin);
-    const T feet_gap = edge_.forward.dot(before);
-    const Vec3<T> over_edge = at_height<T>(lane.lip - edge_.forward * rules_.radius, height);
-    for (const T back : {T(0), rules_.slack - rules_.margin, T(0.3) * rules_.radius, T(0.7) * rules_.radius,
-                         T(1.2) * rules_.radius, T(1.8) * rules_.radius}) {
-      if (back > greater(feet_gap, 0) + T(0.3) * rules_.radius + rules_.slack) break;
-      const Vec3<T> near_side = at_height<T>(before - edge_.forward * back, start.y());
-      if (!room_.fits(near_side, height - start.y() + rules_.crouch_height)) continue;
-      const bool is_apart = back > T(0) || tracer_.has_capsules();
-      if (is_apart && !room_.passes(at_height(near_side, height), over_edge)) continue;
-      if (!room_.passes(start, near_side)) continue;
-      lane.risen = at_height(near_side, height);
-      return near_side;
-    }
-    return std::nullopt;
   }
 
   bool try_hang() {
@@ -275,6 +205,7 @@ class MoveFinder {
   const LedgeEdge<T>& edge_;
   EdgeLine<T> line_;
   Ledge<T> ledge_;
+  bool doubts_near_side_ = false;
 };
 
 }  // namespace detail

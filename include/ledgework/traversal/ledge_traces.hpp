@@ -94,7 +94,6 @@ void trace_hand_slots(LedgeContext<T>& context, TraceColumn<T>& column) {
   const Vec3<T> before_wall(column.offset, lowest, greater(wall - rules.radius, 0));
   const T lowest_hang = context.tracer.cast_down(before_wall, rules.hang_drop).point.y() + rules.hang_drop;
 
-  std::array<Touch<T>, LocalTracer<T>::most_rays> touches;
   for (std::size_t i = 1; i < coarse.rows.size() && coarse.rows[i - 1].height > lowest_hang; ++i) {
     const TraceRow<T>& upper = coarse.rows[i - 1];
     const TraceRow<T>& lower = coarse.rows[i];
@@ -104,15 +103,9 @@ void trace_hand_slots(LedgeContext<T>& context, TraceColumn<T>& column) {
     const T step = gap / static_cast<T>(parts);
     const int count = static_cast<int>(lesser((upper.height - lowest_hang) / step, static_cast<T>(parts - 1)));
     const T start = greater(upper.start, lower.start);
-    context.tracer.cast_carpet({{column.offset, upper.height - step, start},
-                                Vec3<T>::UnitZ(),
-                                Vec3<T>::Zero(),
-                                rise(-step),
-                                scan_length(rules) - start,
-                                1,
-                                count},
-                               touches);
-    for (int row = 0; row < count; ++row) add_row(column, start, touches[static_cast<std::size_t>(row)]);
+    const Vec3<T> origin(column.offset, upper.height - step, start);
+    const Carpet<T> slots{origin, Vec3<T>::UnitZ(), Vec3<T>::Zero(), rise(-step), scan_length(rules) - start, 1, count};
+    for (const Touch<T>& touch : context.tracer.cast_carpet(slots)) add_row(column, start, touch);
   }
 }
 
@@ -148,22 +141,23 @@ class TopFinder {
 
   /// Drops a trace from every station that the row passes, unless one from higher up has already come through.
   void drop_from(const TraceRow<T>& row) {
-    const auto is_wanted = [&](int station) {
-      const T ahead = first_ + step_ * static_cast<T>(station);
-      return station < count_ && ahead >= row.start && ahead < row.end - rules_.slack &&
-             reached_[static_cast<std::size_t>(station)] > row.height + rules_.grain;
+    const auto stations_before = [&](T ahead) {
+      return static_cast<std::size_t>(clamped(std::ceil((ahead - first_) / step_), 0, static_cast<T>(count_)));
     };
-    std::array<Touch<T>, most_stations> touches;
-    for (int begin = 0, end = 0; begin < count_; begin = end + 1) {
-      for (end = begin; is_wanted(end);) ++end;
+    const std::size_t last = stations_before(row.end - rules_.slack);
+    for (std::size_t begin = stations_before(row.start), end = 0; begin < last; begin = end + 1) {
+      for (end = begin; end < last && reached_[end] > row.height + rules_.grain;) ++end;
       if (end == begin) continue;
       const Vec3<T> origin(column_.offset, row.height, first_ + step_ * static_cast<T>(begin));
-      context_.tracer.cast_carpet({origin, -Vec3<T>::UnitY(), Vec3<T>::UnitZ() * step_, Vec3<T>::Zero(),
-                                   row.height - rules_.grain * T(2), end - begin, 1},
-                                  touches);
-      for (int station = begin; station < end; ++station) {
-        const Touch<T>& touch = touches[static_cast<std::size_t>(station - begin)];
-        reached_[static_cast<std::size_t>(station)] = touch.point.y();
+      const Carpet<T> stations{origin,
+                               -Vec3<T>::UnitY(),
+                               Vec3<T>::UnitZ() * step_,
+                               Vec3<T>::Zero(),
+                               row.height - rules_.grain * T(2),
+                               static_cast<int>(end - begin),
+                               1};
+      for (const Touch<T>& touch : context_.tracer.cast_carpet(stations)) {
+        reached_[begin++] = touch.point.y();
         drops_.push_back({&row, touch});
         if (touch.hit && touch.point.y() > rules_.step_height) context_.refuse(LedgeRefusal::no_top);
       }
@@ -185,7 +179,13 @@ class TopFinder {
     const Vec3<T>& point = drop.touch.point;
     const T leeway = step_ * rules_.steepest + rules_.grain;
     if (!rules_.is_walkable(drop.touch) || point.y() < rules_.step_height - leeway) return false;
-    const Drop* before = drop_before(point);
+    // Most drops follow their neighbour from the same row.
+    const Drop* before = &drop != drops_.begin() ? &drop - 1 : nullptr;
+    if (before == nullptr || before->from != drop.from ||
+        point.z() - before->touch.point.z() > step_ + rules_.slack / T(2) ||
+        before->touch.point.y() > point.y() + leeway) {
+      before = drop_before(point);
+    }
     if (before == nullptr) return true;
     const T climb = point.y() - before->touch.point.y();
     if (climb < (rules_.is_walkable(before->touch) ? leeway : -leeway)) return false;
@@ -279,8 +279,7 @@ template <std::floating_point T>
                          detail::scan_length(rules),
                          3,
                          rows};
-  std::array<detail::Touch<T>, detail::LocalTracer<T>::most_rays> touches;
-  tracer.cast_carpet(carpet, touches);
+  const auto touches = tracer.cast_carpet(carpet);
 
   constexpr std::array<std::size_t, 3> middle_first = {1, 0, 2};
   bool sees_wall = false;

@@ -5,6 +5,13 @@
 
 namespace ledgework::detail {
 
+/// Where a body has come to rest, and how tall it can be there.
+template <std::floating_point T>
+struct Rest {
+  Vec3<T> place;
+  T height;
+};
+
 /// Whether an upright body fits, passes and rests, by the best queries that the host has.
 /// A body's place is its lowest point, in query space.
 template <std::floating_point T>
@@ -38,20 +45,33 @@ class BodyRoom {
     return free;
   }
 
-  /// Where a body would rest if the ground were the plane of this touch.
-  [[nodiscard]] Vec3<T> rest_on_plane(const Touch<T>& ground) const {
-    return ground.point + rise(rules_.radius / ground.normal.y() - rules_.radius);
+  /// The same for a motion from over a top to one radius before its edge.
+  bool passes_edge(const Vec3<T>& from, const Vec3<T>& to) {
+    const Ray<T> way = LocalTracer<T>::between(from, to);
+    const T to_edge = way.length - T(0.9) * rules_.radius;
+    return (tracer_.has_capsules() || cage_.is_floor_free(from + rise(rules_.radius), way.direction, to_edge)) && passes(from, to);
   }
 
-  /// Where a body of this height comes to rest when it is let down over `ground`, if it fits there and near the ground.
-  std::optional<Vec3<T>> settle(const Touch<T>& ground, T height) {
-    const T most = greater(rules_.most_lift, rest_on_plane(ground).y() - ground.point.y() + rules_.grain);
-    if (!tracer_.has_capsules()) return settle_by_rays(ground, height, most);
+  /// Whether nothing found since speaks against a place where a body seemed to fit.
+  bool still_fits(const Vec3<T>& place, T height) {
+    const Capsule<T> body = capsule(place, height);
+    return cage_.avoids_blockers(body.a, body.b);
+  }
+
+  /// Lets a body down over `ground`: standing, or else `least_height` tall. Nothing if neither fits near the ground.
+  std::optional<Rest<T>> set_down(const Touch<T>& ground, T least_height) {
+    const T slope_lift = rules_.radius / ground.normal.y() - rules_.radius;
+    const T most = greater(rules_.most_lift, slope_lift + rules_.grain);
+    if (!tracer_.has_capsules()) return set_down_by_rays(ground, least_height, most);
+    // On level ground the first guess nearly always holds.
+    const Vec3<T> guess = ground.point + rise(slope_lift);
+    if (slope_lift < rules_.grain / T(2) && fits(guess, rules_.height)) return Rest<T>{guess, rules_.height};
+
     const std::optional<T> lift = tracer_.has_sweep() ? lift_by_sweep(ground.point, most) : lift_by_overlaps(ground.point, most);
     if (!lift) return std::nullopt;
     const Vec3<T> place = ground.point + rise(*lift);
-    if (*lift > T(2) * rules_.grain && !is_borne(place)) return std::nullopt;
-    return fits(place, height) ? std::optional(place) : std::nullopt;
+    if ((*lift > T(2) * rules_.grain && !is_borne(place)) || !fits(place, least_height)) return std::nullopt;
+    return Rest<T>{place, least_height < rules_.height && !fits(place, rules_.height) ? least_height : rules_.height};
   }
 
   void draw_body(const Vec3<T>& place, T height, Ink ink) const {
@@ -115,15 +135,22 @@ class BodyRoom {
     return tracer_.overlaps(ball);
   }
 
-  std::optional<Vec3<T>> settle_by_rays(const Touch<T>& ground, T height, T most) {
+  std::optional<Rest<T>> set_down_by_rays(const Touch<T>& ground, T least_height, T most) {
     RaySettling<T> settling(tracer_, rules_, ground);
     std::optional<T> lift = settling.find_lift(most);
-    // A stone's peak may lie between those rays, and the cage then finds it.
-    for (int attempt = 0; lift && attempt < 2; ++attempt) {
+    T height = rules_.height;
+    for (int attempt = 0; lift && attempt < 3; ++attempt) {
       const Vec3<T> place = ground.point + rise(*lift);
-      if (fits(place, height, Ends::resting)) return place;
-      if (cage_.blocker().y() > place.y() + rules_.radius / T(2)) break;
-      lift = settling.lift_past(cage_.blocker());
+      if (fits(place, height, Ends::resting)) return Rest<T>{place, height};
+      const T blocked_at = cage_.blocker().y() - place.y();
+      if (blocked_at < rules_.radius / T(2)) {
+        // A stone's peak lay between the rays that set the body down.
+        lift = settling.lift_past(cage_.blocker());
+      } else if (height > least_height && blocked_at > least_height - rules_.radius) {
+        height = least_height;
+      } else {
+        break;
+      }
     }
     return std::nullopt;
   }

@@ -72,12 +72,12 @@ class EdgeWalk {
     const T step = (to - from) / static_cast<T>(count);
     // A host is asked a few rays at a time, since most walks that fail do so at once.
     const int chunk = tracer_.is_batch() || tracer_.has_many() ? most_at_once : 1;
-    std::array<Touch<T>, most_at_once> touches;
+    
     for (int done = 0; done < count; done += chunk) {
       const int size = lesser(chunk, count - done);
       const T first = from + step * static_cast<T>(done + 1);
-      tracer_.cast_carpet({sky_at(sign * first), -Vec3<T>::UnitY(), line_.along * (sign * step), Vec3<T>::Zero(),
-                           drop_length(), size, 1}, touches);
+      const auto touches = tracer_.cast_carpet({sky_at(sign * first), -Vec3<T>::UnitY(), line_.along * (sign * step), Vec3<T>::Zero(),
+                           drop_length(), size, 1});
       for (int i = 0; i < size; ++i) {
         if (is_top(touches[static_cast<std::size_t>(i)])) continue;
         const T missing = first + step * static_cast<T>(i);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ledgework/core/debug_draw.hpp>
+#include <ledgework/core/detail/fixed_list.hpp>
 #include <ledgework/core/detail/vectors.hpp>
 #include <ledgework/trace/detail/host_ref.hpp>
 
@@ -51,6 +52,8 @@ class LocalTracer {
  public:
   /// Most rays in one carpet or list.
   static constexpr int most_rays = 72;
+using Rays = FixedList<Ray<T>, most_rays>;
+using Touches = FixedList<Touch<T>, most_rays>;
 
   LocalTracer(const HostRef<T>& host, const QuerySpace<T>& space, const DebugDraw<T>& draw, int budget)
       : host_(host), space_(space), draw_(draw), budget_(budget) {}
@@ -85,36 +88,28 @@ class LocalTracer {
     return {from, length > T(0) ? Vec3<T>(offset / length) : Vec3<T>::UnitY(), length};
   }
 
-  void cast_all(std::span<const Ray<T>> rays, std::span<Touch<T>> touches) {
+  Touches cast_all(const Rays& rays) {
+    Touches touches;
     if (!has_many() || rays.size() < 2) {
-      for (std::size_t i = 0; i < rays.size(); ++i) touches[i] = cast(rays[i].origin, rays[i].direction, rays[i].length);
-      return;
+      for (const Ray<T>& ray : rays) touches.push_back(cast(ray.origin, ray.direction, ray.length));
+      return touches;
     }
-    std::array<Ray<T>, most_rays> world;
-    std::array<std::optional<RayHit<T>>, most_rays> hits;
-    for (std::size_t i = 0; i < rays.size(); ++i) world[i] = to_world(rays[i]);
+    Rays world;
+    for (const Ray<T>& ray : rays) world.push_back(to_world(ray));
     const bool paid = spend(static_cast<int>(rays.size()));
-    if (paid) host_.cast_many(host_.host, {world.data(), rays.size()}, {hits.data(), rays.size()});
-    for (std::size_t i = 0; i < rays.size(); ++i) touches[i] = read(rays[i], paid ? hits[i] : RayHit<T>{});
+    if (paid) host_.cast_many(host_.host, {world.begin(), rays.size()}, {hits_.data(), rays.size()});
+    for (std::size_t i = 0; i < rays.size(); ++i) touches.push_back(read(rays[i], paid ? hits_[i] : RayHit<T>{}));
+    return touches;
   }
 
-  void cast_carpet(const Carpet<T>& carpet, std::span<Touch<T>> touches) {
-    const auto count = static_cast<std::size_t>(carpet.columns) * static_cast<std::size_t>(carpet.rows);
-    if (count == 0) return;
-    if (!is_batch()) {
-      std::array<Ray<T>, most_rays> rays;
-      for_each_ray(carpet, [&](std::size_t i, const Ray<T>& ray) { rays[i] = ray; });
-      cast_all({rays.data(), count}, touches);
-      return;
+  /// Row after row.
+  Touches cast_carpet(const Carpet<T>& carpet) {
+    if (is_batch()) return cast_carpet_on_batch(carpet);
+    Rays rays;
+    for (int row = 0; row < carpet.rows; ++row) {
+      for (int column = 0; column < carpet.columns; ++column) rays.push_back(carpet.ray(column, row));
     }
-    Carpet<T> world = carpet;
-    world.origin = space_.world_point(carpet.origin);
-    world.direction = space_.world_vector(carpet.direction);
-    world.column_step = space_.world_vector(carpet.column_step);
-    world.row_step = space_.world_vector(carpet.row_step);
-    calls_ += static_cast<int>(count);
-    host_.cast_carpet(host_.host, world, {batch_hits_.data(), count});
-    for_each_ray(carpet, [&](std::size_t i, const Ray<T>& ray) { touches[i] = read(ray, batch_hits_[i]); });
+    return cast_all(rays);
   }
 
   /// Needs `has_capsules()`.
@@ -147,12 +142,21 @@ class LocalTracer {
   }
 
  private:
-  template <std::invocable<std::size_t, const Ray<T>&> Visit>
-  static void for_each_ray(const Carpet<T>& carpet, Visit visit) {
-    std::size_t index = 0;
+  Touches cast_carpet_on_batch(const Carpet<T>& carpet) {
+    Touches touches;
+    const int count = carpet.columns * carpet.rows;
+    if (count <= 0) return touches;
+    calls_ += count;
+    host_.cast_carpet(host_.host,
+                      {space_.world_point(carpet.origin), space_.world_vector(carpet.direction), space_.world_vector(carpet.column_step),
+                       space_.world_vector(carpet.row_step), carpet.length, carpet.columns, carpet.rows},
+                      {hits_.data(), static_cast<std::size_t>(count)});
     for (int row = 0; row < carpet.rows; ++row) {
-      for (int column = 0; column < carpet.columns; ++column) visit(index++, carpet.ray(column, row));
+      for (int column = 0; column < carpet.columns; ++column) {
+        touches.push_back(read_exact(carpet.ray(column, row), hits_[touches.size()]));
+      }
     }
+    return touches;
   }
 
   bool spend(int count) {
@@ -169,21 +173,24 @@ class LocalTracer {
     return {space_.world_point(body.a), space_.world_point(body.b), body.radius};
   }
 
+  /// For a hit that needs no evening out.
+  [[nodiscard]] Touch<T> read_exact(const Ray<T>& ray, const std::optional<RayHit<T>>& hit) const {
+    const T distance = hit ? hit->distance : ray.length;
+    const Touch<T> touch{hit.has_value(), distance, ray.origin + ray.direction * distance,
+                         hit ? space_.local_vector(hit->normal) : Vec3<T>::Zero(), hit ? hit->surface : Surface{}};
+    if (draw_) draw_line(ray.origin, touch.point, hit ? Ink::ray_hit : Ink::ray_clear);
+    return touch;
+  }
+
   [[nodiscard]] Touch<T> read(const Ray<T>& ray, const std::optional<RayHit<T>>& hit) const {
-    Touch<T> touch{false, ray.length, ray.origin, Vec3<T>::Zero(), {}};
-    if (hit && is_batch()) {
-      touch = {true, hit->distance, ray.origin, space_.local_vector(hit->normal), hit->surface};
-    } else if (hit) {
-      const T distance = is_finite(hit->distance) ? greater(hit->distance, 0) : T(0);
-      if (distance <= ray.length) touch = {true, distance, ray.origin, Vec3<T>::Zero(), hit->surface};
-      // A hit at distance 0 says that the ray began inside a solid, and its normal is made up.
-      if (touch.hit && distance > T(0) && is_finite(hit->normal)) {
-        const Vec3<T> normal = unit_or<T>(space_.local_vector(hit->normal), Vec3<T>::Zero());
-        touch.normal = normal.dot(ray.direction) > T(0) ? Vec3<T>(-normal) : normal;
-      }
-    }
-    touch.point += ray.direction * touch.distance;
-    draw_line(ray.origin, touch.point, touch.hit ? Ink::ray_hit : Ink::ray_clear);
+    if (!hit || is_batch()) return read_exact(ray, hit);
+    const T distance = is_finite(hit->distance) ? greater(hit->distance, 0) : T(0);
+    if (distance > ray.length) return read_exact(ray, std::nullopt);
+    // A hit at distance 0 says that the ray began inside a solid, and its normal is made up.
+    const bool has_normal = distance > T(0) && is_finite(hit->normal);
+    const Vec3<T> normal = has_normal ? unit_or<T>(hit->normal, Vec3<T>::Zero()) : Vec3<T>::Zero();
+    Touch<T> touch = read_exact(ray, RayHit<T>{distance, normal, hit->surface});
+    if (touch.normal.dot(ray.direction) > T(0)) touch.normal = -touch.normal;
     return touch;
   }
 
@@ -193,7 +200,7 @@ class LocalTracer {
   int budget_;
   int calls_ = 0;
   bool exhausted_ = false;
-  std::array<std::optional<RayHit<T>>, most_rays> batch_hits_;
+  std::array<std::optional<RayHit<T>>, most_rays> hits_;
 };
 
 }  // namespace ledgework::detail

@@ -29,9 +29,9 @@ class RayCage {
     const Vec3<T> middle = (bottom + top) / T(2);
     if (!is_clear_from_core(middle, top + rise(loose_ * T(1.5)))) return false;
     if (ends != Ends::top && !is_clear_from_core(middle, bottom - rise(loose_ * T(1.5)))) return false;
-    if (!is_side_free(bottom, top) || !is_end_free(top, T(1), end_bands.size())) return false;
     // A resting body touches the ground at its lowest band, and the rays that set it down have covered that.
-    return ends == Ends::top || is_end_free(bottom, T(-1), end_bands.size() - (ends == Ends::resting ? 1 : 0));
+    if (ends != Ends::top && !is_end_free(bottom, T(-1), end_bands.size() - (ends == Ends::resting ? 1 : 0))) return false;
+    return is_side_free(bottom, top) && is_end_free(top, T(1), end_bands.size());
   }
 
   /// Whether an upright capsule can make a level motion. Its places at both ends are left to `is_column_free`.
@@ -61,7 +61,29 @@ class RayCage {
     return is_chain_free(nodes);
   }
 
- /// The point that the last body which was not free ran into.
+ /// Spikes and railings stand on edges, and are thin enough to pass between the lines of a tube. This rakes the
+  /// floor of one, from around the body's round end at `bottom` to `length` along a level direction.
+  bool is_floor_free(const Vec3<T>& bottom, const Vec3<T>& direction, T length) {
+    const T depth = T(0.72) * firm_;
+    const T half_width = std::sqrt(squared(firm_) - squared(depth));
+    const int count = step_count(length + half_width, firm_ / T(11), 32);
+    Vec3<T> last = bottom;
+    for (int i = 0; i <= count; ++i) {
+      const T along = length - (length + T(0.9) * half_width) * static_cast<T>(i) / static_cast<T>(count);
+      const T width = std::sqrt(squared(half_width) - squared(lesser(along, 0)));
+      const Vec3<T> next = bottom + direction * along + beside(direction) * (i % 2 == 0 ? width : -width) - rise(depth);
+      const Touch<T> touch = tracer_.cast_between(last, next);
+      if (touch.hit) remember(touch.point);
+      if (touch.hit) return false;
+      last = next;
+    }
+    return true;
+  }
+
+  /// Whether an upright capsule is clear of all that has blocked a body so far. It costs no ray.
+  bool avoids_blockers(const Vec3<T>& bottom, const Vec3<T>& top) { return begin(bottom, top.y() - bottom.y(), Vec3<T>::Zero()); }
+
+  /// The point that the last body which was not free ran into.
   [[nodiscard]] const Vec3<T>& blocker() const { return blocker_; }
 
  private:
@@ -196,14 +218,11 @@ bool blocks(const Touch<T>& touch, T radius) {
 
   bool is_chain_free(const Nodes& nodes) {
     // A host that takes many rays at once gets the whole chain; any other is asked no more than is needed.
-    std::array<Touch<T>, most_nodes> lines;
-    if (tracer_.has_many()) {
-      std::array<Ray<T>, most_nodes> rays;
-      for (std::size_t i = 1; i < nodes.size(); ++i) {
-        rays[i - 1] = LocalTracer<T>::between(loose_point(nodes[i - 1]), loose_point(nodes[i]));
-      }
-      tracer_.cast_all({rays.data(), nodes.size() - 1}, lines);
+    typename LocalTracer<T>::Rays rays;
+    for (std::size_t i = 1; tracer_.has_many() && i < nodes.size(); ++i) {
+      rays.push_back(LocalTracer<T>::between(loose_point(nodes[i - 1]), loose_point(nodes[i])));
     }
+    const auto lines = tracer_.cast_all(rays);
     bool starts_free = false;
     for (std::size_t i = 1; i < nodes.size(); ++i) {
       const Vec3<T> from = loose_point(nodes[i - 1]);
