@@ -105,6 +105,19 @@ std::vector<TriangleBatchf> gathered(const Course& course) {
   return batches;
 }
 
+template <class Answers>
+requires std::same_as<Answers, Distances> || std::same_as<Answers, Hits>
+void carpet_on_batch(benchmark::State& state) {
+  const Course& course = courses()[static_cast<std::size_t>(state.range(0)) % courses().size()];
+  const std::vector<TriangleBatchf> batches = gathered(course);
+  Caster<Answers> ours;
+  while (state.KeepRunningBatch(static_cast<std::int64_t>(batches.size())))
+    ours.cast_gathered(batches, course.standing);
+  state.SetLabel(course.name);
+}
+BENCHMARK(carpet_on_batch<Distances>)->DenseRange(0, 2);
+BENCHMARK(carpet_on_batch<Hits>)->DenseRange(0, 2);
+
 /// The worst level's ratio for each way of casting. Every level's is printed as it is measured.
 class Ratios {
  public:

@@ -43,9 +43,11 @@ struct Place {
 };
 inline constexpr std::array<Place, 4> places = {{{1, 0}, {100, 0}, {1, 5000}, {100, 5000}}};
 
+/// Through volatiles, because g++ 12's vectoriser drops the rounding from a trip through float and back.
 template <std::floating_point T>
 Vec3d wide(const Vec3<T>& v) {
-  return v.template cast<double>();
+  const volatile T x = v.x(), y = v.y(), z = v.z();
+  return {double{x}, double{y}, double{z}};
 }
 
 inline Vec3d any_point(testing::Dice& dice, double reach) {

@@ -108,7 +108,11 @@ TEST_CASE_TEMPLATE("a batch covers what lies in its region", T, float, double) {
   batch.reset({small.lower, {1, not_a_number<T>, 1}});
   CHECK_FALSE(batch.covers(small.grown(T(-0.5))));
 
+#ifdef __FAST_MATH__
+  batch.reset(small.grown(std::numeric_limits<T>::max()));
+#else
   batch.reset(small.grown(infinite<T>));
+#endif
   batch.add({-1, -1, 1}, {1, -1, 1}, {0, 1, 1});
   CHECK(batch.covers(small));
   CHECK(cast_ray(batch, {{0, 0, 0}, {0, 0, 1}, infinite<T>}).value().distance == 1);

@@ -11,7 +11,7 @@ namespace ledgework {
 
 /// Whether any triangle comes within the capsule.
 template <std::floating_point T>
-[[nodiscard]] bool overlaps(const TriangleBatch<T>& batch, const Capsule<T>& capsule) {
+[[nodiscard]] LEDGEWORK_FLATTEN bool overlaps(const TriangleBatch<T>& batch, const Capsule<T>& capsule) {
   const detail::BlockStore<T>& store = detail::BatchAccess::store(batch);
   const std::optional<Capsule<T>> local = detail::stored_capsule(store, capsule);
   if (!local) return true;
@@ -23,8 +23,8 @@ template <std::floating_point T>
 /// How far the capsule moves along a unit direction before it touches a triangle: 0 if it overlaps at the start, and
 /// nothing if it moves the whole length.
 template <std::floating_point T>
-[[nodiscard]] std::optional<T> sweep(const TriangleBatch<T>& batch, const Capsule<T>& capsule,
-                                     const Vec3<Scalar<T>>& direction, Scalar<T> length) {
+[[nodiscard]] LEDGEWORK_FLATTEN std::optional<T> sweep(const TriangleBatch<T>& batch, const Capsule<T>& capsule,
+                                                       const Vec3<Scalar<T>>& direction, Scalar<T> length) {
   const detail::BlockStore<T>& store = detail::BatchAccess::store(batch);
   const std::optional<Capsule<T>> local = detail::stored_capsule(store, capsule);
   const T usable = detail::usable_length(length, detail::longest_query<T>);
@@ -34,8 +34,8 @@ template <std::floating_point T>
 
 /// Whether the capsule touches a triangle anywhere on its way, start and end included. Faster than `sweep`.
 template <std::floating_point T>
-[[nodiscard]] bool sweep_overlaps(const TriangleBatch<T>& batch, const Capsule<T>& capsule,
-                                  const Vec3<Scalar<T>>& motion) {
+[[nodiscard]] LEDGEWORK_FLATTEN bool sweep_overlaps(const TriangleBatch<T>& batch, const Capsule<T>& capsule,
+                                                    const Vec3<Scalar<T>>& motion) {
   const detail::BlockStore<T>& store = detail::BatchAccess::store(batch);
   const std::optional<Capsule<T>> local = detail::stored_capsule(store, capsule);
   const T length_squared = motion.squaredNorm();

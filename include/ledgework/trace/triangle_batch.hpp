@@ -51,9 +51,9 @@ using TriangleBatchd = TriangleBatch<double>;
 /// The nearest hit on either side of a triangle, with a unit normal turned toward the ray. No ray slips between two
 /// triangles that share an edge. A ray that is not finite, or has no direction, hits nothing.
 template <std::floating_point T>
-[[nodiscard]] std::optional<RayHit<T>> cast_ray(const TriangleBatch<T>& batch, const Ray<T>& ray) {
+[[nodiscard]] LEDGEWORK_FLATTEN std::optional<RayHit<T>> cast_ray(const TriangleBatch<T>& batch, const Ray<T>& ray) {
   const detail::BlockStore<T>& store = detail::BatchAccess::store(batch);
-  return detail::cast_in_store<T>(store, ray.origin - store.anchor(), ray.direction, ray.length);
+  return detail::cast_in_store<T>(store, store.local(ray.origin), ray.direction, ray.length);
 }
 
 }  // namespace ledgework

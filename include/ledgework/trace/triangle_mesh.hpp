@@ -28,7 +28,7 @@ class TriangleMesh {
   [[nodiscard]] std::size_t size() const { return tree_.size; }
 
   /// The nearest hit, by the same rules as `cast_ray`.
-  [[nodiscard]] std::optional<RayHit<T>> operator()(const Ray<T>& ray) const {
+  [[nodiscard]] LEDGEWORK_FLATTEN std::optional<RayHit<T>> operator()(const Ray<T>& ray) const {
     const T length = detail::usable_length(ray.length, detail::longest_query<T>);
     if (tree_.nodes.empty() || length < 0 || !detail::is_aimed(ray.origin, ray.direction)) return std::nullopt;
     return detail::MeshRay<T>(tree_, {ray.origin, ray.direction, length}).cast(surface_);

@@ -24,17 +24,25 @@ class BlockStore {
     [[nodiscard]] Surface surface(std::size_t slot) const { return {bodies[slot], (climbable >> slot & 1U) != 0}; }
   };
 
-  /// The point of the region nearest to the world's origin. Measuring from it never costs a digit.
-  [[nodiscard]] const Vec3<T>& anchor() const { return anchor_; }
+  /// A point of the world, measured from the anchor.
+  [[nodiscard]] LEDGEWORK_INLINE Vec3<T> local(const Vec3<T>& point) const {
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+    // Or the subtraction is moved to each use, where it rounds differently every time.
+    const volatile T x = point.x() - anchor_.x(), y = point.y() - anchor_.y(), z = point.z() - anchor_.z();
+    return {T{x}, T{y}, T{z}};
+#else
+    return point - anchor_;
+#endif
+  }
   [[nodiscard]] const Bounds<T>& region() const { return region_; }
-  /// Triangles with a greater extent have to go through `add`, which cuts them down.
+  /// Triangles with a greater extent have to go through `add_clipped`.
   [[nodiscard]] T largest_extent() const { return largest_extent_; }
   [[nodiscard]] std::size_t block_count() const { return count_; }
   [[nodiscard]] const Block& block(std::size_t index) const { return blocks_[index]; }
   /// The boxes of the sixteen blocks from `first` on.
   [[nodiscard]] const BoxBlock<T>& boxes(std::size_t first) const { return boxes_[first / block_size]; }
 
-  void reset(const Bounds<T>& region) {
+  LEDGEWORK_FLATTEN void reset(const Bounds<T>& region) {
     count_ = 0;
     open_ = no_block;
     const Vec3<T> limit = Vec3<T>::Constant(world_limit);
@@ -45,15 +53,28 @@ class BlockStore {
     largest_extent_ = sound ? longest_side(region_) * oversize : T(0);
   }
 
-  LEDGEWORK_INLINE void add(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, Surface surface) {
+  LEDGEWORK_FLATTEN void add(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, Surface surface) {
     const Bounds<T> box = bounds_of(a, b, c);
     const Vec3<T> gap = (region_.lower - box.upper).cwiseMax(box.lower - region_.upper);
     if (gap.maxCoeff() > 0) return;
     const T extent = longest_side(box);
     if (is_finite((a + b + c).sum()) && extent <= largest_extent_) {
-      append(a - anchor_, b - anchor_, c - anchor_, normal_of(a, b, c, extent), extent, surface);
+      append(local(a), local(b), local(c), normal_of(a, b, c, extent), extent, surface);
     } else {
       add_clipped({a, b, c}, surface);
+    }
+  }
+
+  /// Adds the part of a triangle in and near the region.
+  LEDGEWORK_OUTLINE void add_clipped(const Triangle<T>& triangle, Surface surface) {
+    if (!is_finite(triangle[0]) || !is_finite(triangle[1]) || !is_finite(triangle[2])) return;
+    if (region_.lower.x() > region_.upper.x()) return;
+    const Bounds<T> box = {region_.lower - anchor_, region_.upper - anchor_};
+    TriangleBlock<T> pieces;
+    const std::size_t count = clip_to_box(triangle, anchor_, box.grown(longest_side(box) / 4), pieces);
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      append(pieces.corner(0, slot), pieces.corner(1, slot), pieces.corner(2, slot), pieces.normal(slot),
+             pieces.extent[slot], surface);
     }
   }
 
@@ -129,7 +150,7 @@ class BlockStore {
     return box;
   }
 
-  void grow() {
+  LEDGEWORK_OUTLINE void grow() {
     boxes_.resize(boxes_.size() * 2 + 1);
     blocks_.resize(boxes_.size() * block_size);
   }
@@ -172,19 +193,8 @@ class BlockStore {
     open_ = index < count_ ? index : no_block;
   }
 
-  void add_clipped(const Triangle<T>& triangle, Surface surface) {
-    if (!is_finite(triangle[0]) || !is_finite(triangle[1]) || !is_finite(triangle[2])) return;
-    if (region_.lower.x() > region_.upper.x()) return;
-    const Bounds<T> local = {region_.lower - anchor_, region_.upper - anchor_};
-    TriangleBlock<T> pieces;
-    const std::size_t count = clip_to_box(triangle, anchor_, local.grown(longest_side(local) / 4), pieces);
-    for (std::size_t slot = 0; slot < count; ++slot) {
-      append(pieces.corner(0, slot), pieces.corner(1, slot), pieces.corner(2, slot), pieces.normal(slot),
-             pieces.extent[slot], surface);
-    }
-  }
-
   Bounds<T> region_ = no_bounds<T>();
+  /// The point of the region nearest to the world's origin. Measuring from it never costs a digit.
   Vec3<T> anchor_ = Vec3<T>::Zero();
   T largest_extent_ = T(0);
   std::size_t count_ = 0;

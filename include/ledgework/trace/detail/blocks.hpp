@@ -73,7 +73,7 @@ LEDGEWORK_INLINE void join(Bounds<T>& box, const Bounds<T>& other) {
 }
 
 /// The normal of a triangle whose edges' cross product is mostly rounding error, or overflows.
-[[nodiscard]] inline Vec3d sliver_normal(Vec3d ab, Vec3d ac) {
+[[nodiscard]] LEDGEWORK_OUTLINE inline Vec3d sliver_normal(Vec3d ab, Vec3d ac) {
   const double size = greater(ab.cwiseAbs().maxCoeff(), ac.cwiseAbs().maxCoeff());
   if (!is_finite(size) || size < 1e-300) return Vec3d::UnitY();
   ab /= size;
@@ -88,14 +88,23 @@ template <std::floating_point T>
 [[nodiscard]] LEDGEWORK_INLINE Vec3<T> normal_of(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c, T extent) {
   const auto edge = [&a](const Vec3<T>& to, int axis) { return double{to[axis]} - double{a[axis]}; };
   const double bx = edge(b, 0), by = edge(b, 1), bz = edge(b, 2), cx = edge(c, 0), cy = edge(c, 1), cz = edge(c, 2);
-  const double x = by * cz - bz * cy, y = bz * cx - bx * cz, z = bx * cy - by * cx;
-  const double length = std::sqrt(x * x + y * y + z * z);
+  double x = by * cz - bz * cy, y = bz * cx - bx * cz, z = bx * cy - by * cx;
+  double length_squared = x * x + y * y + z * z;
   // The width, as a share of the extent, below which a double's rounding shows in a `T`.
   constexpr double thinnest = sizeof(T) == 4 ? 1e-8 : 1e-2;
-  if (!(length > thinnest * squared(double{extent})) || double{extent} > 1e70) {
-    return sliver_normal({bx, by, bz}, {cx, cy, cz}).template cast<T>();
+  // Beyond these a fourth power overflows or underflows.
+  constexpr double longest = 1e70;
+  constexpr double least_squared = 1e-280;
+  if (double{extent} > longest || length_squared <= squared(thinnest * squared(double{extent})) + least_squared)
+      [[unlikely]] {
+    const Vec3d normal = sliver_normal({bx, by, bz}, {cx, cy, cz});
+    x = normal.x();
+    y = normal.y();
+    z = normal.z();
+    length_squared = 1;
   }
-  const double scale = 1 / length;
+  // The root and the division run side by side.
+  const double scale = std::sqrt(length_squared) * (1 / length_squared);
   return {static_cast<T>(x * scale), static_cast<T>(y * scale), static_cast<T>(z * scale)};
 }
 

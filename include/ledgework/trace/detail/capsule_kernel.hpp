@@ -67,7 +67,8 @@ class CapsuleKernel {
     return touches_rims(block, first, slots) || on_face;
   }
 
-  [[nodiscard]] bool touches_rims(const TriangleBlock<T>& block, std::size_t first, Slots slots) {
+  [[nodiscard]] LEDGEWORK_OUTLINE LEDGEWORK_FLATTEN bool touches_rims(const TriangleBlock<T>& block, std::size_t first,
+                                                                      Slots slots) {
     if (!rims_) rims_.emplace(start_, axis_, velocity_);
     const L radius = greater(L::load(block.extent + first) * rounding_slack<T>, radius_);
     return keep(rims_->touch(LaneTriangle<T>::load(block, first), radius, limit_, slots), slots);
@@ -140,7 +141,7 @@ class CapsuleKernel {
 template <std::floating_point T>
 [[nodiscard]] LEDGEWORK_INLINE std::optional<Capsule<T>> stored_capsule(const BlockStore<T>& store,
                                                                         const Capsule<T>& capsule) {
-  const Capsule<T> local = {capsule.a - store.anchor(), capsule.b - store.anchor(), capsule.radius};
+  const Capsule<T> local = {store.local(capsule.a), store.local(capsule.b), capsule.radius};
   if (!is_finite(local.a.squaredNorm() + local.b.squaredNorm() + squared(local.radius))) return std::nullopt;
   return local.radius >= 0 ? std::optional(local) : std::nullopt;
 }

@@ -142,7 +142,15 @@ void cast_tile(const BlockStore<T>& store, const Carpet<T>& carpet, const Frame<
 }
 
 template <std::floating_point T, CarpetAnswer<T> Answer>
-void cast_on_batch(const TriangleBatch<T>& batch, const Carpet<T>& carpet, std::span<Answer> answers) {
+LEDGEWORK_OUTLINE void cast_singly(const BlockStore<T>& store, Carpet<T> carpet, std::span<Answer> answers) {
+  carpet.origin = store.local(carpet.origin);
+  const auto cast = [&store](const Ray<T>& ray) { return cast_in_store(store, ray.origin, ray.direction, ray.length); };
+  cast_each_ray(cast, carpet, answers);
+}
+
+template <std::floating_point T, CarpetAnswer<T> Answer>
+LEDGEWORK_FLATTEN void cast_on_batch(const TriangleBatch<T>& batch, const Carpet<T>& carpet,
+                                     std::span<Answer> answers) {
   using Tile = CarpetTile<T>;
   assert(answers.size() >= carpet.size() && "a carpet needs one answer for each ray");
   const BlockStore<T>& store = BatchAccess::store(batch);
@@ -153,12 +161,7 @@ void cast_on_batch(const TriangleBatch<T>& batch, const Carpet<T>& carpet, std::
     frame = carpet_frame(carpet.direction, carpet.column_step, carpet.row_step, carpet.columns, carpet.rows);
   }
   if (!frame) {
-    Carpet<T> local = carpet;
-    local.origin -= store.anchor();
-    const auto cast = [&store](const Ray<T>& ray) {
-      return cast_in_store(store, ray.origin, ray.direction, ray.length);
-    };
-    cast_each_ray(cast, local, answers);
+    cast_singly(store, carpet, answers);
     return;
   }
   const auto all_columns = static_cast<std::size_t>(carpet.columns);
@@ -166,7 +169,7 @@ void cast_on_batch(const TriangleBatch<T>& batch, const Carpet<T>& carpet, std::
   const bool fits = carpet.size() <= Tile::most_rays;
   const std::size_t columns = fits ? all_columns : lesser(all_columns, Tile::most_columns);
   const std::size_t rows = fits ? all_rows : Tile::most_rays / columns;
-  const Vec3<T> origin = carpet.origin - store.anchor();
+  const Vec3<T> origin = store.local(carpet.origin);
   for (std::size_t row = 0; row < all_rows; row += rows) {
     for (std::size_t column = 0; column < all_columns; column += columns) {
       frame->origin = origin + carpet.column_step * T(column) + carpet.row_step * T(row);

@@ -26,7 +26,7 @@ class MeshRay {
   static constexpr T oversize = T(1024);
 
   /// Nearest child first, so that a hit rules out most of the others.
-  void visit(const typename MeshTree<T>::Node& node) {
+  LEDGEWORK_OUTLINE LEDGEWORK_FLATTEN void visit(const typename MeshTree<T>::Node& node) {
     T entries[block_size];
     Slots rest = kernel_.enters(node.boxes, node.count, entries);
     while (rest != 0) {
@@ -53,7 +53,7 @@ class MeshRay {
     for (; huge != 0; huge &= huge - 1) cast_clipped(leaf, lowest_slot(huge));
   }
 
-  void cast_clipped(const TriangleBlock<T>& leaf, std::size_t slot) {
+  LEDGEWORK_OUTLINE void cast_clipped(const TriangleBlock<T>& leaf, std::size_t slot) {
     const Triangle<T> triangle = {leaf.corner(0, slot), leaf.corner(1, slot), leaf.corner(2, slot)};
     TriangleBlock<T> pieces;
     const std::size_t count = clip_to_box(triangle, ray_.origin, Bounds<T>{}.grown(2 * ray_.length), pieces);
@@ -73,8 +73,8 @@ class MeshRay {
 
 /// Adds the triangles under `node` that are in the store's region.
 template <std::floating_point T>
-void gather_node(const MeshTree<T>& tree, const typename MeshTree<T>::Node& node, Surface surface,
-                 BlockStore<T>& store) {
+LEDGEWORK_OUTLINE LEDGEWORK_FLATTEN void gather_node(const MeshTree<T>& tree, const typename MeshTree<T>::Node& node,
+                                                     Surface surface, BlockStore<T>& store) {
   for (Slots rest = touching(node.boxes, node.count, store.region()); rest != 0; rest &= rest - 1) {
     const std::size_t child = lowest_slot(rest);
     if ((node.leaves >> child & 1U) == 0) {
@@ -87,7 +87,7 @@ void gather_node(const MeshTree<T>& tree, const typename MeshTree<T>::Node& node
     store.add(leaf, slots & ~huge, node.boxes.get(child), surface);
     for (; huge != 0; huge &= huge - 1) {
       const std::size_t slot = lowest_slot(huge);
-      store.add(leaf.corner(0, slot), leaf.corner(1, slot), leaf.corner(2, slot), surface);
+      store.add_clipped({leaf.corner(0, slot), leaf.corner(1, slot), leaf.corner(2, slot)}, surface);
     }
   }
 }

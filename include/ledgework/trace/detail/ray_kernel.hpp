@@ -155,8 +155,8 @@ class RayKernel {
 
 /// `origin` is measured from the store's anchor.
 template <std::floating_point T>
-[[nodiscard]] LEDGEWORK_INLINE std::optional<RayHit<T>> cast_in_store(const BlockStore<T>& store, const Vec3<T>& origin,
-                                                                      const Vec3<T>& direction, T ray_length) {
+[[nodiscard]] std::optional<RayHit<T>> cast_in_store(const BlockStore<T>& store, const Vec3<T>& origin,
+                                                     const Vec3<T>& direction, T ray_length) {
   const T length = usable_length(ray_length, longest_query<T>);
   if (length < 0 || !is_aimed(origin, direction)) return std::nullopt;
 
