@@ -52,10 +52,10 @@ class BodyRoom {
     return (tracer_.has_capsules() || cage_.is_floor_free(from + rise(rules_.radius), way.direction, to_edge)) && passes(from, to);
   }
 
-  /// Whether nothing found since speaks against a place where a body seemed to fit.
-  bool still_fits(const Vec3<T>& place, T height) {
-    const Capsule<T> body = capsule(place, height);
-    return cage_.avoids_blockers(body.a, body.b);
+  /// Whether nothing that rays have met so far is in the way of a crouched body's level motion. It asks the host nothing.
+  bool may_pass(const Vec3<T>& from, const Vec3<T>& to) {
+    const Capsule<T> body = capsule(from, rules_.crouch_height);
+    return cage_.avoids_blockers(body.a, body.b, to - from);
   }
 
   /// Lets a body down over `ground`: standing, or else `least_height` tall. Nothing if neither fits near the ground.

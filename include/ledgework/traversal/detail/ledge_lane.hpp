@@ -29,7 +29,7 @@ class LedgeLane {
     const T usual = least + rules_.margin;
     const T first = risen_ ? clamped(risen_->y(), usual, lesser(usual + rules_.margin, greater(highest, usual))) : usual;
     for (const T height : {first, least + rules_.slack, least + T(3) * rules_.margin, least + T(0.8) * rules_.radius}) {
-      if (!room_.still_fits(end, rules_.crouch_height)) break;
+      if (!room_.may_pass(end, end)) break;
       if (height > highest + rules_.slack || height >= shut_from_) continue;
       if (has_met_obstacle() && !find_near_side(height)) continue;
       const Vec3<T> across = at_height(end, height);
@@ -76,7 +76,8 @@ class LedgeLane {
 
   bool can_rise_at(T gap, T height, bool is_first_try) {
     const Vec3<T> near_side = before_edge(gap, rules_.step_height);
-    const bool is_known = risen_ && level_length<T>(*risen_ - near_side) < rules_.slack / T(4);
+    if (!room_.may_pass(start(), near_side) || !room_.may_pass(before_edge(gap, height), before_edge(T(0), height))) return false;
+const bool is_known = risen_ && level_length<T>(*risen_ - near_side) < rules_.slack / T(4);
     const auto gets_there = [&] { return is_known || room_.passes(start(), near_side); };
     const auto rises = [&] {
       return (is_known && risen_->y() >= height) || room_.fits(near_side, height - near_side.y() + rules_.crouch_height);

@@ -80,8 +80,10 @@ class RayCage {
     return true;
   }
 
-  /// Whether an upright capsule is clear of all that has blocked a body so far. It costs no ray.
-  bool avoids_blockers(const Vec3<T>& bottom, const Vec3<T>& top) { return begin(bottom, top.y() - bottom.y(), Vec3<T>::Zero()); }
+  /// Whether an upright capsule's level motion is clear of all that has blocked a body so far. It costs no ray.
+  bool avoids_blockers(const Vec3<T>& bottom, const Vec3<T>& top, const Vec3<T>& motion) {
+    return begin(bottom, top.y() - bottom.y(), motion);
+  }
 
   /// The point that the last body which was not free ran into.
   [[nodiscard]] const Vec3<T>& blocker() const { return blocker_; }
