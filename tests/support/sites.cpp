@@ -11,14 +11,14 @@
 namespace testing {
 namespace {
 
-const ledgework::LedgeSettingsd defaults;
+const ledgework::LedgeSettingsd body_settings;
 
 /// Picks points on the walkable facets that face up, evenly by area.
 class Floors {
  public:
   explicit Floors(const ExactGeometry& geometry) {
     for (const Facet& facet : geometry.facets()) {
-      if (facet.normal.y() < std::cos(defaults.max_top_slope)) continue;
+      if (facet.normal.y() < std::cos(body_settings.max_top_slope)) continue;
       facets_.push_back(&facet);
       area_so_far_.push_back((empty() ? 0 : area_so_far_.back()) + (facet.b - facet.a).cross(facet.c - facet.a).norm());
     }
@@ -33,7 +33,7 @@ class Floors {
     const double out = std::sqrt(dice.between(0, 1));
     const double across = dice.between(0, 1);
     return facet.a + out * (facet.b - facet.a + across * (facet.c - facet.b)) +
-           upward(defaults.radius / facet.normal.y() - defaults.radius);
+           upward(body_settings.radius / facet.normal.y() - body_settings.radius);
   }
 
  private:
@@ -44,15 +44,15 @@ class Floors {
 bool faces_obstacle(const ExactGeometry& geometry, const Vec3d& feet, const Vec3d& forward) {
   constexpr double range = 1.2;
   // A blade of no thickness, from a step's height to the highest ledge, pushed along the travel line.
-  const Body blade = {1e-6, defaults.max_height - defaults.step_height};
-  const Vec3d from = feet + upward(defaults.step_height);
+  const Body blade = {1e-6, body_settings.max_height - body_settings.step_height};
+  const Vec3d from = feet + upward(body_settings.step_height);
   return !geometry.passes(blade, from, from + range * forward, 0);
 }
 
 bool is_open(const ExactGeometry& geometry, const Vec3d& feet, const Vec3d& /*forward*/) {
   constexpr double range = 2;
-  const Vec3d lower = feet + Vec3d(-range, defaults.step_height, -range);
-  const Vec3d upper = feet + Vec3d(range, defaults.max_height + defaults.hand_room, range);
+  const Vec3d lower = feet + Vec3d(-range, body_settings.step_height, -range);
+  const Vec3d upper = feet + Vec3d(range, body_settings.max_height + body_settings.hand_room, range);
   return geometry.facets_in(lower, upper).empty();
 }
 
@@ -70,8 +70,8 @@ std::vector<Site> pick_sites(const support::Level& level, std::size_t count, std
     const Vec3d feet = floors.pick_feet(dice);
     const double yaw = dice.between(0, 2 * ledgework::pi<double>);
     const Vec3d forward(std::sin(yaw), 0, std::cos(yaw));
-    if (suits(geometry, feet, forward) && geometry.fits({defaults.radius, defaults.height}, feet, rounding) &&
-        geometry.enclosure(feet + upward(defaults.radius)) < most_enclosure) {
+    if (suits(geometry, feet, forward) && geometry.fits({body_settings.radius, body_settings.height}, feet, rounding) &&
+        geometry.enclosure(feet + upward(body_settings.radius)) < most_enclosure) {
       sites.push_back({feet.cast<float>(), forward.cast<float>()});
     }
   }

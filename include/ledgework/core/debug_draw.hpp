@@ -19,7 +19,9 @@ enum class Ink : std::uint8_t {
 
 /// A callable that receives world-space lines.
 template <class Sink, class T>
-concept LineSink = std::invocable<Sink&, const Vec3<T>&, const Vec3<T>&, Ink>;
+concept LineSink = std::invocable < Sink&,
+        const Vec3<T>
+&, const Vec3<T>&, Ink > ;
 
 /// Refers to the host's line sink, which must outlive it. The default draws nothing.
 template <std::floating_point T>

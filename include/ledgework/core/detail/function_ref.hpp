@@ -6,7 +6,7 @@
 namespace ledgework::detail {
 
 template <class Signature>
-  requires std::is_function_v<Signature>
+requires std::is_function_v<Signature>
 class FunctionRef;
 
 /// A callable that somebody else owns. Code that takes one is compiled once, not once for each lambda.
@@ -16,8 +16,8 @@ class FunctionRef<Result(Args...)> {
   FunctionRef() = default;
 
   template <std::invocable<Args...> Callable>
-    requires(!std::same_as<std::remove_const_t<Callable>, FunctionRef> && std::is_object_v<Callable>)
-  explicit FunctionRef(Callable& callable)
+  requires(!std::same_as<std::remove_const_t<Callable>, FunctionRef> &&
+           std::is_object_v<Callable>) explicit FunctionRef(Callable& callable)
       : object_(const_cast<std::remove_const_t<Callable>*>(&callable)),
         call_([](void* object, Args... args) -> Result { return (*static_cast<Callable*>(object))(args...); }) {}
 

@@ -49,10 +49,12 @@ class BodyRoom {
   bool passes_edge(const Vec3<T>& from, const Vec3<T>& to) {
     const Ray<T> way = LocalTracer<T>::between(from, to);
     const T to_edge = way.length - T(0.9) * rules_.radius;
-    return (tracer_.has_capsules() || cage_.is_floor_free(from + rise(rules_.radius), way.direction, to_edge)) && passes(from, to);
+    return (tracer_.has_capsules() || cage_.is_floor_free(from + rise(rules_.radius), way.direction, to_edge)) &&
+           passes(from, to);
   }
 
-  /// Whether nothing that rays have met so far is in the way of a crouched body's level motion. It asks the host nothing.
+  /// Whether nothing that rays have met so far is in the way of a crouched body's level motion. It asks the host
+  /// nothing.
   bool may_pass(const Vec3<T>& from, const Vec3<T>& to) {
     const Capsule<T> body = capsule(from, rules_.crouch_height);
     return cage_.avoids_blockers(body.a, body.b, to - from);
@@ -67,7 +69,8 @@ class BodyRoom {
     const Vec3<T> guess = ground.point + rise(slope_lift);
     if (slope_lift < rules_.grain / T(2) && fits(guess, rules_.height)) return Rest<T>{guess, rules_.height};
 
-    const std::optional<T> lift = tracer_.has_sweep() ? lift_by_sweep(ground.point, most) : lift_by_overlaps(ground.point, most);
+    const std::optional<T> lift =
+        tracer_.has_sweep() ? lift_by_sweep(ground.point, most) : lift_by_overlaps(ground.point, most);
     if (!lift) return std::nullopt;
     const Vec3<T> place = ground.point + rise(*lift);
     if ((*lift > T(2) * rules_.grain && !is_borne(place)) || !fits(place, least_height)) return std::nullopt;
@@ -83,7 +86,8 @@ class BodyRoom {
       for (int i = 0; i < 2 * (half_turn + 1); ++i) {
         const bool upper = i <= half_turn;
         const T angle = pi<T> * static_cast<T>(upper ? i : i - 1) / T(half_turn);
-        const Vec3<T> next = (upper ? body.b : body.a) + (level * std::cos(angle) + rise(std::sin(angle))) * rules_.radius;
+        const Vec3<T> next =
+            (upper ? body.b : body.a) + (level * std::cos(angle) + rise(std::sin(angle))) * rules_.radius;
         tracer_.draw_line(last, next, ink);
         last = next;
       }
@@ -92,7 +96,8 @@ class BodyRoom {
 
  private:
   [[nodiscard]] Capsule<T> capsule(const Vec3<T>& place, T height) const {
-    return {place + rise(rules_.radius), place + rise(greater(height - rules_.radius, rules_.radius)), rules_.firm_radius};
+    return {place + rise(rules_.radius), place + rise(greater(height - rules_.radius, rules_.radius)),
+            rules_.firm_radius};
   }
 
   bool is_free_in_steps(const Capsule<T>& body, const Vec3<T>& motion) {

@@ -65,7 +65,8 @@ template <std::floating_point T>
     }
     const T back = face.normal.dot(top.point - face.point) / closing;
     if (back < -rules.grain / T(2) || back > top.setback + rules.grain) break;
-    EdgePoint<T> edge{top.point - along * greater(back, 0), top.normal, forward_between(top.normal, face.normal, onward), top.surface};
+    EdgePoint<T> edge{top.point - along * greater(back, 0), top.normal,
+                      forward_between(top.normal, face.normal, onward), top.surface};
     edge.surface.climbable = top.surface.climbable && face.surface.climbable;
     if (back < T(2) * rules.grain) return edge;
 
@@ -96,7 +97,9 @@ template <std::floating_point T>
   const Vec3<T> expected = known.point + along_plane(known.normal, beside(forward)) * distance;
   const Vec3<T> onto = along_plane(known.normal, forward);
   if (context.tracer.cast_between(known.point + rise(skim), expected + rise(skim)).hit) return std::nullopt;
-  const auto sample = [&](T inset) { return context.tracer.cast_down(expected + onto * inset + rise(skim), T(2) * skim); };
+  const auto sample = [&](T inset) {
+    return context.tracer.cast_down(expected + onto * inset + rise(skim), T(2) * skim);
+  };
 
   // Steps away from the expected place until one sample is on the top and the next is not.
   const T widest = std::abs(distance) * (known.forward.isZero() ? T(2) : T(0.7));
@@ -109,7 +112,8 @@ template <std::floating_point T>
     if (rules.is_walkable(next) != starts_on_top) {
       const Touch<T>& top = starts_on_top ? touch : next;
       const T floor = (starts_on_top ? next : touch).point.y();
-      return locate_edge<T>(context, {top.point, top.normal, top.surface, stride, top.point.y() + top.distance, floor}, forward);
+      return locate_edge<T>(context, {top.point, top.normal, top.surface, stride, top.point.y() + top.distance, floor},
+                            forward);
     }
     touch = next;
   }

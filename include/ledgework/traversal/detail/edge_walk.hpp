@@ -72,12 +72,12 @@ class EdgeWalk {
     const T step = (to - from) / static_cast<T>(count);
     // A host is asked a few rays at a time, since most walks that fail do so at once.
     const int chunk = tracer_.is_batch() || tracer_.has_many() ? most_at_once : 1;
-    
+
     for (int done = 0; done < count; done += chunk) {
       const int size = lesser(chunk, count - done);
       const T first = from + step * static_cast<T>(done + 1);
-      const auto touches = tracer_.cast_carpet({sky_at(sign * first), -Vec3<T>::UnitY(), line_.along * (sign * step), Vec3<T>::Zero(),
-                           drop_length(), size, 1});
+      const auto touches = tracer_.cast_carpet({sky_at(sign * first), -Vec3<T>::UnitY(), line_.along * (sign * step),
+                                                Vec3<T>::Zero(), drop_length(), size, 1});
       for (int i = 0; i < size; ++i) {
         if (is_top(touches[static_cast<std::size_t>(i)])) continue;
         const T missing = first + step * static_cast<T>(i);
@@ -86,14 +86,17 @@ class EdgeWalk {
       }
     }
     return to;
-}
+  }
 
   [[nodiscard]] T height_tolerance() const { return T(1.2) * rules_.grain; }
   [[nodiscard]] T drop_length() const { return skim_height(rules_) + height_tolerance(); }
-  [[nodiscard]] Vec3<T> sky_at(T distance) const { return line_.at(distance) + onto_ * inset_ + rise(skim_height(rules_)); }
+  [[nodiscard]] Vec3<T> sky_at(T distance) const {
+    return line_.at(distance) + onto_ * inset_ + rise(skim_height(rules_));
+  }
 
   [[nodiscard]] bool is_top(const Touch<T>& touch) const {
-    return rules_.is_walkable(touch) && touch.surface.climbable && touch.distance > skim_height(rules_) - height_tolerance();
+    return rules_.is_walkable(touch) && touch.surface.climbable &&
+           touch.distance > skim_height(rules_) - height_tolerance();
   }
 
   bool is_top_at(T distance) { return is_top(tracer_.cast_down(sky_at(distance), drop_length())); }

@@ -11,7 +11,12 @@ class LedgeLane {
  public:
   /// `lift` is how far the edge's own slope holds a body over `lip`.
   LedgeLane(LedgeContext<T>& context, const Vec3<T>& lip, const Vec3<T>& forward, T lift)
-      : context_(context), room_(context.room), rules_(context.rules), lip_(lip), forward_(forward), lowest_(lip.y() + lift) {}
+      : context_(context),
+        room_(context.room),
+        rules_(context.rules),
+        lip_(lip),
+        forward_(forward),
+        lowest_(lip.y() + lift) {}
 
   /// Whether the near side is known to be shut at every height that would clear the edge.
   [[nodiscard]] bool is_shut() const { return shut_from_ <= lowest_ + rules_.margin / T(2); }
@@ -27,7 +32,8 @@ class LedgeLane {
     context_.refuse(LedgeRefusal::way_blocked);
     const T least = greater(lowest_, end.y());
     const T usual = least + rules_.margin;
-    const T first = risen_ ? clamped(risen_->y(), usual, lesser(usual + rules_.margin, greater(highest, usual))) : usual;
+    const T first =
+        risen_ ? clamped(risen_->y(), usual, lesser(usual + rules_.margin, greater(highest, usual))) : usual;
     for (const T height : {first, least + rules_.slack, least + T(3) * rules_.margin, least + T(0.8) * rules_.radius}) {
       if (!room_.may_pass(end, end)) break;
       if (height > highest + rules_.slack || height >= shut_from_) continue;
@@ -54,7 +60,8 @@ class LedgeLane {
     const T known_top = end.y() + end_height;
     const T top = height + rules_.crouch_height;
     const T shoulders = greater(known_top - T(2) * rules_.radius, end.y());
-    return top <= known_top + rules_.slack || room_.fits(at_height(end, shoulders), top - shoulders, BodyRoom<T>::Ends::top);
+    return top <= known_top + rules_.slack ||
+           room_.fits(at_height(end, shoulders), top - shoulders, BodyRoom<T>::Ends::top);
   }
 
   /// Looks for a place that the body can get to from the feet, and rise from to `height`: by the edge, or further out
@@ -76,11 +83,13 @@ class LedgeLane {
 
   bool can_rise_at(T gap, T height, bool is_first_try) {
     const Vec3<T> near_side = before_edge(gap, rules_.step_height);
-    if (!room_.may_pass(start(), near_side) || !room_.may_pass(before_edge(gap, height), before_edge(T(0), height))) return false;
-const bool is_known = risen_ && level_length<T>(*risen_ - near_side) < rules_.slack / T(4);
+    if (!room_.may_pass(start(), near_side) || !room_.may_pass(before_edge(gap, height), before_edge(T(0), height)))
+      return false;
+    const bool is_known = risen_ && level_length<T>(*risen_ - near_side) < rules_.slack / T(4);
     const auto gets_there = [&] { return is_known || room_.passes(start(), near_side); };
     const auto rises = [&] {
-      return (is_known && risen_->y() >= height) || room_.fits(near_side, height - near_side.y() + rules_.crouch_height);
+      return (is_known && risen_->y() >= height) ||
+             room_.fits(near_side, height - near_side.y() + rules_.crouch_height);
     };
     // Rays have a margin of their own, which covers the last bit to the edge.
     const bool is_apart = gap > rules_.margin + rules_.slack || context_.tracer.has_capsules();

@@ -51,9 +51,9 @@ inline constexpr int most_radii_ahead = 30;
 
 template <std::floating_point T>
 [[nodiscard]] bool are_valid(const LedgeSettings<T>& s) {
-  for (const T length : {s.radius, s.height, s.crouch_height, s.step_height, s.max_height, s.reach, s.max_top_slope,
-                         s.max_approach, s.min_width, s.hand_room, s.hang_drop, s.vault_height, s.vault_depth, s.skin,
-                         s.max_seam, s.vault_drop}) {
+  for (const T length :
+       {s.radius, s.height, s.crouch_height, s.step_height, s.max_height, s.reach, s.max_top_slope, s.max_approach,
+        s.min_width, s.hand_room, s.hang_drop, s.vault_height, s.vault_depth, s.skin, s.max_seam, s.vault_drop}) {
     if (!is_finite(length) || length < T(0)) return false;
   }
   const T farthest = T(most_radii_ahead) * s.radius;

@@ -52,8 +52,8 @@ class LocalTracer {
  public:
   /// Most rays in one carpet or list.
   static constexpr int most_rays = 72;
-using Rays = FixedList<Ray<T>, most_rays>;
-using Touches = FixedList<Touch<T>, most_rays>;
+  using Rays = FixedList<Ray<T>, most_rays>;
+  using Touches = FixedList<Touch<T>, most_rays>;
 
   LocalTracer(const HostRef<T>& host, const QuerySpace<T>& space, const DebugDraw<T>& draw, int budget)
       : host_(host), space_(space), draw_(draw), budget_(budget) {}
@@ -148,8 +148,9 @@ using Touches = FixedList<Touch<T>, most_rays>;
     if (count <= 0) return touches;
     calls_ += count;
     host_.cast_carpet(host_.host,
-                      {space_.world_point(carpet.origin), space_.world_vector(carpet.direction), space_.world_vector(carpet.column_step),
-                       space_.world_vector(carpet.row_step), carpet.length, carpet.columns, carpet.rows},
+                      {space_.world_point(carpet.origin), space_.world_vector(carpet.direction),
+                       space_.world_vector(carpet.column_step), space_.world_vector(carpet.row_step), carpet.length,
+                       carpet.columns, carpet.rows},
                       {hits_.data(), static_cast<std::size_t>(count)});
     for (int row = 0; row < carpet.rows; ++row) {
       for (int column = 0; column < carpet.columns; ++column) {

@@ -30,7 +30,8 @@ class RayCage {
     if (!is_clear_from_core(middle, top + rise(loose_ * T(1.5)))) return false;
     if (ends != Ends::top && !is_clear_from_core(middle, bottom - rise(loose_ * T(1.5)))) return false;
     // A resting body touches the ground at its lowest band, and the rays that set it down have covered that.
-    if (ends != Ends::top && !is_end_free(bottom, T(-1), end_bands.size() - (ends == Ends::resting ? 1 : 0))) return false;
+    if (ends != Ends::top && !is_end_free(bottom, T(-1), end_bands.size() - (ends == Ends::resting ? 1 : 0)))
+      return false;
     return is_side_free(bottom, top) && is_end_free(top, T(1), end_bands.size());
   }
 
@@ -61,7 +62,7 @@ class RayCage {
     return is_chain_free(nodes);
   }
 
- /// Spikes and railings stand on edges, and are thin enough to pass between the lines of a tube. This rakes the
+  /// Spikes and railings stand on edges, and are thin enough to pass between the lines of a tube. This rakes the
   /// floor of one, from around the body's round end at `bottom` to `length` along a level direction.
   bool is_floor_free(const Vec3<T>& bottom, const Vec3<T>& direction, T length) {
     const T depth = T(0.72) * firm_;
@@ -113,8 +114,8 @@ class RayCage {
     motion_ = motion;
     for (const Vec3<T>& point : blockers_) {
       if (core_distance(point) >= tight_) continue;
- blocker_ = point;
- return false;
+      blocker_ = point;
+      return false;
     }
     return true;
   }
@@ -127,14 +128,14 @@ class RayCage {
   [[nodiscard]] T core_distance(const Vec3<T>& point) const { return (point - nearest_on_core(point)).norm(); }
 
   void remember(const Vec3<T>& point) {
-blocker_ = point;
-blockers_.push_back(point);
-}
+    blocker_ = point;
+    blockers_.push_back(point);
+  }
 
-bool blocks(const Touch<T>& touch, T radius) {
+  bool blocks(const Touch<T>& touch, T radius) {
     if (!touch.hit || core_distance(touch.point) >= radius) return false;
- remember(touch.point);
- return true;
+    remember(touch.point);
+    return true;
   }
 
   /// A surface is nearest along its normal. Follows that from the core, and again from whatever it meets.
@@ -149,7 +150,9 @@ bool blocks(const Touch<T>& touch, T radius) {
     return blocks(touch, firm_);
   }
 
-  bool is_clear_from_core(const Vec3<T>& core, const Vec3<T>& to) { return !leads_inside(tracer_.cast_between(core, to)); }
+  bool is_clear_from_core(const Vec3<T>& core, const Vec3<T>& to) {
+    return !leads_inside(tracer_.cast_between(core, to));
+  }
 
   bool is_side_free(const Vec3<T>& bottom, const Vec3<T>& top) {
     const T step = T(2) * pi<T> / T(side_lines);
@@ -191,13 +194,16 @@ bool blocks(const Touch<T>& touch, T radius) {
     constexpr T least_fold = T(0.1);
     if (along.squaredNorm() < squared(least_fold)) return false;
     const Vec3<T> over_entry = along.cross(entry.normal);
-    const Vec3<T> crease = entry.point + over_entry * (exit.normal.dot(exit.point - entry.point) / exit.normal.dot(over_entry));
+    const Vec3<T> crease =
+        entry.point + over_entry * (exit.normal.dot(exit.point - entry.point) / exit.normal.dot(over_entry));
     Vec3<T> nearest = crease;
-    for (int round = 0; round < 3; ++round) nearest += along * (along.dot(nearest_on_core(nearest) - nearest) / along.squaredNorm());
+    for (int round = 0; round < 3; ++round)
+      nearest += along * (along.dot(nearest_on_core(nearest) - nearest) / along.squaredNorm());
     // Aims just under the crease, so as not to skim it.
     const Vec3<T> aim = nearest - (entry.normal + exit.normal) * ((loose_ - firm_) / T(20));
     const Vec3<T> core = nearest_on_core(aim);
-    return core_distance(nearest) < firm_ && leads_inside(tracer_.cast(core, unit_or<T>(aim - core, -entry.normal), loose_));
+    return core_distance(nearest) < firm_ &&
+           leads_inside(tracer_.cast(core, unit_or<T>(aim - core, -entry.normal), loose_));
   }
 
   /// The finer zigzag, on the body itself, over the strip between two nodes.
@@ -206,7 +212,8 @@ bool blocks(const Touch<T>& touch, T radius) {
     corners.push_back(from.core);
     corners.push_back(tight_point(from, T(-1)));
     // On a round end, a line from one node to the other would cut the corner.
-    if (from.core == to.core) corners.push_back(tight_point({from.core, (from.out + to.out) / T(2), from.across}, T(0)));
+    if (from.core == to.core)
+      corners.push_back(tight_point({from.core, (from.out + to.out) / T(2), from.across}, T(0)));
     corners.push_back(tight_point(to, T(1)));
     if (from.core != to.core) corners.push_back(tight_point(from, T(1)));
     for (std::size_t i = 1; i < corners.size(); ++i) {
@@ -228,11 +235,14 @@ bool blocks(const Touch<T>& touch, T radius) {
     bool starts_free = false;
     for (std::size_t i = 1; i < nodes.size(); ++i) {
       const Vec3<T> from = loose_point(nodes[i - 1]);
-      Touch<T> touch = starts_free ? Touch<T>{false, T(0), from, from, {}} : tracer_.cast_between(nodes[i - 1].core, from);
+      Touch<T> touch =
+          starts_free ? Touch<T>{false, T(0), from, from, {}} : tracer_.cast_between(nodes[i - 1].core, from);
       if (!touch.hit) touch = tracer_.has_many() ? lines[i - 1] : tracer_.cast_between(from, loose_point(nodes[i]));
       starts_free = !touch.hit;
       if (starts_free) continue;
-      if (leads_inside(touch) || !is_strip_free(nodes[i - 1], nodes[i]) || has_crease_inside(touch, loose_point(nodes[i]))) return false;
+      if (leads_inside(touch) || !is_strip_free(nodes[i - 1], nodes[i]) ||
+          has_crease_inside(touch, loose_point(nodes[i])))
+        return false;
     }
     return true;
   }
@@ -243,7 +253,7 @@ bool blocks(const Touch<T>& touch, T radius) {
   T height_ = T(0);
   Vec3<T> motion_ = Vec3<T>::Zero();
   FixedList<Vec3<T>, 16> blockers_;
-Vec3<T> blocker_ = Vec3<T>::Zero();
+  Vec3<T> blocker_ = Vec3<T>::Zero();
 };
 
 }  // namespace ledgework::detail

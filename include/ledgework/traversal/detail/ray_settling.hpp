@@ -12,9 +12,7 @@ template <std::floating_point T>
 class RaySettling {
  public:
   RaySettling(LocalTracer<T>& tracer, const LedgeRules<T>& rules, const Touch<T>& ground)
-      : tracer_(tracer),
-        rules_(rules),
-        ground_(ground.point), normal_(ground.normal) {}
+      : tracer_(tracer), rules_(rules), ground_(ground.point), normal_(ground.normal) {}
 
   /// Nothing if the lift is over `most`.
   std::optional<T> find_lift(T most) {
@@ -99,7 +97,9 @@ class RaySettling {
     const Vec3<T> along = unit_or<T>(beside(touch.normal), Vec3<T>::Zero());
     const T slide = along.dot(ground_ - touch.point);
     if (std::abs(slide) < rules_.grain) return;
-    const Touch<T> nearest = tracer_.cast_between(at_height(ground_, greater(touch.point.y(), ground_.y() + rules_.grain)), touch.point + along * slide - touch.normal * rules_.grain);
+    const Touch<T> nearest =
+        tracer_.cast_between(at_height(ground_, greater(touch.point.y(), ground_.y() + rules_.grain)),
+                             touch.point + along * slide - touch.normal * rules_.grain);
     if (nearest.hit) lift_over_top_of(nearest.point);
   }
 
