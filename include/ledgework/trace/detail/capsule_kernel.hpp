@@ -62,13 +62,17 @@ class CapsuleKernel {
             .bits();
     if (slots == 0) return false;
 
-    const bool on_face = keep(touch_face(triangle, normal, radius, slack), slots);
-    if (on_face && Question != CapsuleQuestion::first_touch) return true;
-    return touches_rims(block, first, slots) || on_face;
+    const Contact<T> face = touch_face(triangle, normal, radius, slack);
+    if (!keep(face, slots)) return touches_rims(block, first, slots);
+    if constexpr (Question == CapsuleQuestion::first_touch) {
+      // No triangle is touched before its plane is.
+      slots &= (face.time < limit_ * (1 - rounding_slack<T>)).bits();
+      if (slots != 0) touches_rims(block, first, slots);
+    }
+    return true;
   }
 
-  [[nodiscard]] LEDGEWORK_OUTLINE LEDGEWORK_FLATTEN bool touches_rims(const TriangleBlock<T>& block, std::size_t first,
-                                                                      Slots slots) {
+  LEDGEWORK_OUTLINE LEDGEWORK_FLATTEN bool touches_rims(const TriangleBlock<T>& block, std::size_t first, Slots slots) {
     if (!rims_) rims_.emplace(start_, axis_, velocity_);
     const L radius = greater(L::load(block.extent + first) * rounding_slack<T>, radius_);
     return keep(rims_->touch(LaneTriangle<T>::load(block, first), radius, limit_, slots), slots);

@@ -43,8 +43,10 @@ class RayKernel {
     z_ = size.z() > greater(size.x(), size.y()) ? 2 : level;
     x_ = z_ == 0 ? 1 : 0;
     y_ = z_ == 2 ? 1 : 2;
-    shear_x_ = -direction[x_] * inverse_[z_];
-    shear_y_ = -direction[y_] * inverse_[z_];
+    // Not from `inverse_`, whose divisions -ffast-math turns into estimates.
+    per_z_ = T(1) / direction[z_];
+    shear_x_ = -direction[x_] * per_z_;
+    shear_y_ = -direction[y_] * per_z_;
   }
 
   /// Distance of the nearest hit so far, or the ray's length.
@@ -107,7 +109,7 @@ class RayKernel {
   [[nodiscard]] LEDGEWORK_INLINE LaneVec3<T> sheared(const T (&rows)[3][block_size], std::size_t first) const {
     const L z = L::load(rows[z_] + first) - origin_[z_];
     return {mul_add(z, shear_x_, L::load(rows[x_] + first) - origin_[x_]),
-            mul_add(z, shear_y_, L::load(rows[y_] + first) - origin_[y_]), z * inverse_[z_]};
+            mul_add(z, shear_y_, L::load(rows[y_] + first) - origin_[y_]), z * per_z_};
   }
 
   [[nodiscard]] LEDGEWORK_INLINE Slots cross(const TriangleBlock<T>& block, std::size_t first, Slots slots,
@@ -148,7 +150,7 @@ class RayKernel {
   Vec3<T> inverse_;
   /// The axis along which the ray runs fastest is `z_`.
   int x_, y_, z_;
-  T shear_x_, shear_y_;
+  T per_z_, shear_x_, shear_y_;
   T nearest_;
   std::size_t slot_ = 0;
 };
