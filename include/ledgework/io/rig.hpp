@@ -1,0 +1,75 @@
+#pragma once
+
+// What the loaders return. It needs no library but Eigen.
+
+#include <ledgework/anim/clip.hpp>
+#include <ledgework/anim/skeleton.hpp>
+#include <ledgework/core/result.hpp>
+#include <ledgework/core/transform.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ledgework {
+
+/// Triangles that follow joints. A vertex is the weighted sum, over its four bones `b`, of
+/// `model.joint(bone_joints[b]) * inverse_binds[b] * position`. A rigid mesh has one bone.
+struct SkinnedMesh {
+  std::string name = {};
+  std::vector<Vec3f> positions = {};
+  std::vector<std::array<std::uint32_t, 3>> triangles = {};
+  /// For each vertex: indices into `bone_joints` and `inverse_binds`, and weights that sum to 1.
+  std::vector<std::array<std::uint16_t, 4>> bones = {};
+  std::vector<std::array<float, 4>> weights = {};
+  std::vector<int> bone_joints = {};
+  std::vector<Affinef> inverse_binds = {};
+  /// Linear red, green and blue, from 0 to 1.
+  Vec3f colour = Vec3f::Ones();
+};
+
+struct Rig {
+  Skeleton skeleton = {};
+  std::vector<Clip> clips = {};
+  std::vector<SkinnedMesh> meshes = {};
+
+  /// The first of that name, or null.
+  [[nodiscard]] const Clip* find_clip(std::string_view name) const {
+    for (const Clip& clip : clips) {
+      if (clip.name() == name) return &clip;
+    }
+    return nullptr;
+  }
+};
+
+/// A rig with its keys as the file has them, for a host with its own skeleton or clip type.
+struct RigSource {
+  /// Parents come before their children.
+  std::vector<Joint> joints = {};
+  std::vector<ClipSource> clips = {};
+  std::vector<SkinnedMesh> meshes = {};
+};
+
+struct RigOptions {
+  /// Multiplies every length: 0.01 turns centimetres into metres. It must be positive.
+  float scale = 1;
+};
+
+/// `file` goes into the error, if there is one.
+[[nodiscard]] inline Result<Rig> build_rig(RigSource source, const std::string& file = {}) {
+  Result<Skeleton> skeleton = Skeleton::build(std::move(source.joints));
+  if (!skeleton) return Error{file, skeleton.error().place, skeleton.error().cause};
+  Rig rig{*std::move(skeleton), {}, std::move(source.meshes)};
+  for (const ClipSource& keys : source.clips) {
+    Result<Clip> clip = Clip::build(rig.skeleton, keys);
+    if (!clip) return Error{file, clip.error().place, clip.error().cause};
+    rig.clips.push_back(*std::move(clip));
+  }
+  return rig;
+}
+
+}  // namespace ledgework
