@@ -3,6 +3,7 @@
 
 option(LEDGEWORK_USE_EMBREE "Test and measure with Embree 3 or 4 if it is installed" ON)
 option(LEDGEWORK_USE_BULLET "Test and measure with Bullet if it is installed" ON)
+option(LEDGEWORK_USE_GIF "Write animated GIFs with giflib if it is installed" ON)
 
 add_library(deps::optional INTERFACE IMPORTED GLOBAL)
 
@@ -38,4 +39,15 @@ if(BULLET_FOUND)
   target_compile_definitions(deps::optional INTERFACE LEDGEWORK_HAS_BULLET=1)
 else()
   ledgework_skip_optional(Bullet ${LEDGEWORK_USE_BULLET} libbullet-dev bullet3)
+endif()
+
+if(LEDGEWORK_USE_GIF)
+  find_package(GIF 5.1 QUIET MODULE)
+endif()
+if(GIF_FOUND)
+  message(STATUS "With giflib")
+  target_link_libraries(deps::optional INTERFACE GIF::GIF)
+  target_compile_definitions(deps::optional INTERFACE LEDGEWORK_HAS_GIF=1)
+else()
+  ledgework_skip_optional(giflib ${LEDGEWORK_USE_GIF} libgif-dev giflib)
 endif()
