@@ -1,0 +1,55 @@
+#pragma once
+
+#include <ledgework/anim/clip_source.hpp>
+#include <ledgework/anim/detail/clip_builder.hpp>
+#include <ledgework/anim/detail/clip_kernel.hpp>
+#include <ledgework/anim/skeleton.hpp>
+
+namespace ledgework {
+
+/// An animation of one skeleton, laid out for sampling. It keeps no reference to the skeleton or to its source.
+class Clip {
+ public:
+  /// Seconds; also the limit on a key's time.
+  static constexpr float max_duration = detail::longest_clip;
+  /// The limit on the size of any number in a key.
+  static constexpr float max_value = detail::largest_key_value;
+  /// The limit on the memory that a clip's keys take.
+  static constexpr std::size_t max_bytes = detail::most_clip_bytes;
+
+  /// Returns a `Result<Clip>`, which cannot be named until the class is complete.
+  static auto build(const Skeleton& skeleton, const ClipSource& source) {
+    Clip clip;
+    std::optional<Error> fault = detail::build_clip(skeleton, source, clip.storage_);
+    return fault ? Result<Clip>(std::move(*fault)) : Result<Clip>(std::move(clip));
+  }
+
+  [[nodiscard]] const std::string& name() const { return storage_.name; }
+  /// Seconds. It may be zero.
+  [[nodiscard]] float duration() const { return storage_.duration; }
+  [[nodiscard]] int joint_count() const { return storage_.still.size(); }
+
+  /// Whether the joint ever differs from its rest transform by more than an exporter's noise. False for `no_joint`.
+  [[nodiscard]] bool animates(int joint) const {
+    return joint >= 0 && joint < joint_count() && storage_.animated[static_cast<std::size_t>(joint)];
+  }
+
+ private:
+  friend detail::Storage;
+  detail::ClipData storage_;
+};
+
+/// Writes every joint of `pose`, which is given the clip's size; a channel with no track gets its rest value.
+/// `time` is held within the clip, and NaN counts as 0. There is no state, so times may come in any order.
+inline void sample(const Clip& clip, float time, Pose& pose) {
+  if (pose.size() != clip.joint_count()) pose = Pose(clip.joint_count());
+  detail::sample_blocks(detail::Storage::of(clip), detail::within(time, clip.duration()),
+                        detail::Storage::of(pose).data());
+}
+
+/// One joint's local transform, as `sample` would give it to within rounding.
+[[nodiscard]] inline Transformf sample_joint(const Clip& clip, int joint, float time) {
+  return detail::sample_lane(detail::Storage::of(clip), joint, detail::within(time, clip.duration()));
+}
+
+}  // namespace ledgework
