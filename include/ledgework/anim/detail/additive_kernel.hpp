@@ -36,7 +36,7 @@ inline void subtract_from_lane(const Strip& strip, const KeyValue& reference, fl
   const std::size_t terms = terms_of(strip.interpolation);
   const KeyValue nothing = channel_value({}, strip.channel);
   for (std::size_t term = 0; term < strip.stored_keys * terms; ++term, first += strip.term_length()) {
-    KeyValue value = term % terms == 0 ? KeyValue::Zero().eval() : nothing;
+    KeyValue value = term % terms == 0 ? KeyValue(0, 0, 0, 0) : nothing;
     for (std::size_t part = 0; part < parts_of(strip.channel); ++part) {
       value.data()[part] += first[part * strip.row_length];
     }
