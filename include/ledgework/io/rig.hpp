@@ -17,6 +17,11 @@
 
 namespace ledgework {
 
+/// The largest file that is read. The buffer files of a glTF may hold as much again.
+inline constexpr std::size_t max_rig_bytes = std::size_t{1} << 30;
+/// The most numbers in all the keys and meshes of one file.
+inline constexpr std::size_t max_rig_numbers = std::size_t{1} << 26;
+
 /// Triangles that follow joints. A vertex is the weighted sum, over its four bones `b`, of
 /// `model.joint(bone_joints[b]) * inverse_binds[b] * position`. A rigid mesh has one bone.
 struct SkinnedMesh {
