@@ -87,6 +87,20 @@ TEST_CASE("the output of a blend may be either input") {
   CHECK(difference(out, expected) < 1e-6);
 }
 
+TEST_CASE("a pose of the right size keeps its memory") {
+  testing::Dice dice(12);
+  const Skeleton skeleton = random_skeleton(dice, size);
+  Pose pose(size);
+  const detail::PoseBlock* const memory = detail::Storage::of(pose).data();
+  const auto kept = [&] { return detail::Storage::of(pose).data() == memory; };
+  pose = skeleton.rest();
+  CHECK(kept());
+  sample(*Clip::build(skeleton, random_clip(dice, size)), 0.5F, pose);
+  CHECK(kept());
+  blend(pose, skeleton.rest(), 0.5F, pose);
+  CHECK(kept());
+}
+
 TEST_CASE("many poses blend to their weighted mean, whatever the signs of their quaternions") {
   const Pose left = posed(1, 3 - 0.4F);
   const Pose middle = posed(2, 3 - 2 * pi<float>);

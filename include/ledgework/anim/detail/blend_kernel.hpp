@@ -34,14 +34,6 @@ LEDGEWORK_INLINE void visit_lanes(int joint_count, const Visit& visit) {
   }
 }
 
-/// Calls `visit(row)` for three rows, with no loop left for the compiler to keep.
-template <std::invocable<std::size_t> Visit>
-LEDGEWORK_INLINE void visit_parts(std::size_t first_row, const Visit& visit) {
-  visit(first_row);
-  visit(first_row + 1);
-  visit(first_row + 2);
-}
-
 [[nodiscard]] LEDGEWORK_INLINE JointLanes row_lanes(const PoseBlock& block, std::size_t row, std::size_t lane) {
   return JointLanes::load(block.rows[row] + lane);
 }

@@ -17,15 +17,16 @@ template <class Number>
   return ((dip * third + second) * dip + first) * dip + share;
 }
 
-[[nodiscard]] LEDGEWORK_INLINE TurnLanes turns_at(const Strip& strip, const float* key, float share) {
-  const auto term = [&](std::size_t i) { return TurnLanes::load(key + 4 * i * strip.row_length, strip.row_length); };
+[[nodiscard]] LEDGEWORK_INLINE TurnLanes turns_at(Interpolation interpolation, const float* key, std::size_t row_length,
+                                                  float share) {
+  const auto term = [&](std::size_t i) { return TurnLanes::load(key + 4 * i * row_length, row_length); };
   const TurnLanes from = term(0);
-  if (strip.interpolation == Interpolation::linear) {
+  if (interpolation == Interpolation::linear) {
     const TurnLanes to = term(1);
     const JointLanes dip = from.dot(to) - 1.0F;
     return from.times(arc_weight(1 - share, dip)).plus(to, arc_weight(share, dip));
   }
-  if (strip.interpolation == Interpolation::step) return from;
+  if (interpolation == Interpolation::step) return from;
   return from.plus(term(1).plus(term(2).plus(term(3), share), share), share).unit();
 }
 
@@ -38,22 +39,43 @@ template <std::invocable<std::size_t> Term>
   return ((term(3) * share + term(2)) * share + term(1)) * share + from;
 }
 
-LEDGEWORK_INLINE void sample_strip(const Strip& strip, const float* key, float share, PoseBlock& out) {
+LEDGEWORK_INLINE void sample_strip(const Strip& strip, Interpolation interpolation, const float* key, float share,
+                                   PoseBlock& out) {
   const std::size_t row_length = strip.row_length;
-  const Interpolation interpolation = strip.interpolation;
-  const std::size_t end = strip.first_lane + row_length;
-  for (std::size_t lane = strip.first_lane / JointLanes::width * JointLanes::width; lane < end;
-       lane += JointLanes::width) {
-    const JointLanes::Mask moves = JointLanes::load(strip.moves + lane) > 0.0F;
-    if (strip.channel == Channel::rotation) {
-      turns_at(strip, key + lane, share).where(moves, TurnLanes::load(out, lane)).store(out, lane);
-      continue;
+  const auto for_lanes = [&](const auto& visit) {
+    const std::size_t end = strip.first_lane + row_length;
+    for (std::size_t lane = 0; lane < block_joints; lane += JointLanes::width) {
+      if (JointLanes::width < block_joints && (lane + JointLanes::width <= strip.first_lane || lane >= end)) continue;
+      visit(lane, JointLanes::load(strip.moves + lane) > 0.0F);
     }
-    auto* rows = out.rows + first_row_of(strip.channel);
-    for (std::size_t part = 0; part < 3; ++part) {
+  };
+  if (strip.channel == Channel::rotation) {
+    return for_lanes([&](std::size_t lane, JointLanes::Mask moves) {
+      turns_at(interpolation, key + lane, row_length, share).where(moves, TurnLanes::load(out, lane)).store(out, lane);
+    });
+  }
+  auto* rows = out.rows + first_row_of(strip.channel);
+  for_lanes([&](std::size_t lane, JointLanes::Mask moves) {
+    visit_parts(0, [&](std::size_t part) {
       const auto term = [&](std::size_t i) { return JointLanes::load(key + (3 * i + part) * row_length + lane); };
       select(moves, part_at(interpolation, term, share), JointLanes::load(rows[part] + lane)).store(rows[part] + lane);
-    }
+    });
+  });
+}
+
+/// Kept apart from linear strips, whose loop would otherwise work out a cubic's addresses too.
+LEDGEWORK_OUTLINE LEDGEWORK_FLATTEN inline void sample_rare_strip(const Strip& strip, const float* key, float share,
+                                                                  PoseBlock& out) {
+  sample_strip(strip, strip.interpolation, key, share, out);
+}
+
+/// Plain assignment compiles to a library call.
+LEDGEWORK_INLINE void copy_block(const PoseBlock& from, PoseBlock& to) {
+  for (std::size_t lane = 0; lane < block_joints; lane += JointLanes::width) {
+    const auto copy = [&](std::size_t row) { JointLanes::load(from.rows[row] + lane).store(to.rows[row] + lane); };
+    visit_parts(translation_row, copy);
+    TurnLanes::load(from, lane).store(to, lane);
+    visit_parts(scale_row, copy);
   }
 }
 
@@ -72,11 +94,14 @@ LEDGEWORK_INLINE void visit_strips(const ClipData& clip, const Strip* strip, con
 
 LEDGEWORK_FLATTEN inline void sample_blocks(const ClipData& clip, float time, PoseBlock* out) {
   PoseBlock* next = out;
-  for (const PoseBlock& still : Storage::of(clip.still)) *next++ = still;
+  for (const PoseBlock& still : Storage::of(clip.still)) copy_block(still, *next++);
   const Strip* strips = clip.strips.data();
-  visit_strips(
-      clip, strips, strips + clip.strips.size(), time,
-      [out](const Strip& strip, const float* key, float share) { sample_strip(strip, key, share, out[strip.block]); });
+  visit_strips(clip, strips, strips + clip.strips.size(), time,
+               [out](const Strip& strip, const float* key, float share) {
+                 if (strip.interpolation != Interpolation::linear)
+                   return sample_rare_strip(strip, key, share, out[strip.block]);
+                 sample_strip(strip, Interpolation::linear, key, share, out[strip.block]);
+               });
 }
 
 /// `key` points at one joint's lane.

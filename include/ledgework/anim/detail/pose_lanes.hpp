@@ -27,6 +27,14 @@ inline namespace LEDGEWORK_ISA {
 
 using JointLanes = Lanes<float>;
 
+/// Calls `visit(row)` for three rows, with no loop left for the compiler to keep.
+template <std::invocable<std::size_t> Visit>
+LEDGEWORK_INLINE void visit_parts(std::size_t first_row, const Visit& visit) {
+  visit(first_row);
+  visit(first_row + 1);
+  visit(first_row + 2);
+}
+
 struct TurnLanes {
   JointLanes x, y, z, w;
 
