@@ -25,6 +25,16 @@ using SplineGoald = SplineGoal<double>;
 
 namespace detail {
 
+/// `shortest_turn`, quicker for directions that are already unit.
+template <std::floating_point T>
+[[nodiscard]] Quat<T> swing_between(const Vec3<T>& from, const Vec3<T>& to) {
+  const T w = T(1) + from.dot(to);
+  if (w < T(0.5)) return shortest_turn(from, to);
+  const Vec3<T> axis = from.cross(to);
+  const T scale = T(1) / std::sqrt(w * w + axis.squaredNorm());
+  return {w * scale, axis.x() * scale, axis.y() * scale, axis.z() * scale};
+}
+
 /// The length of curve that the chain leaves uncovered when its bones are multiplied by `scale`.
 template <Chain C, std::floating_point T>
 [[nodiscard]] T curve_left(const C& chain, const Spline<T>& curve, T scale) {
@@ -82,8 +92,11 @@ bool follow_spline(const C& chain, const SplineGoal<T>& goal) {
     if (const T bone_length = bone.vector.norm(); bone_length > length * T(1e-5)) {
       authored = (has_rest ? rest.step(bone_length) : bone.vector) / bone_length;
       // Each joint adds the least swing to its parent's turn, so bending brings no twist of its own.
-      const Quat<T> own = shortest_turn<T>(authored, full.conjugate() * curve.step(bone_length * scale));
-      full = (full * own).normalized();
+      const Vec3<T> laid = curve.step(bone_length * scale) / (bone_length * scale);
+      const Quat<T> own = swing_between<T>(authored, full.conjugate() * laid);
+      full = full * own;
+      // One Newton step keeps rounding from building up along the chain.
+      full.coeffs() *= (T(3) - full.squaredNorm()) / T(2);
       applied = weight == T(1) ? full : Quat<T>(applied * part_of_turn(own, weight));
       covered += bone_length;
     }

@@ -55,28 +55,39 @@ class SplineWalk {
     if (index_ < pieces_) load();
   }
 
-  /// Newton's method on the distance, in strides too short to pass over a bend, and kept in a bracket once it has one.
+  /// Newton's method on the squared distance, in strides too short to pass over a bend, and kept in a bracket once it
+  /// has one.
   [[nodiscard]] bool land_on_piece(const Vec3<T>& behind, T length) {
     constexpr T longest_stride = T(0.25);
     constexpr int most_tries = 64;
-    const T tolerance = T(8) * std::numeric_limits<T>::epsilon() * (length + behind.norm());
+    // One more stride squares the error, so from this near it needs no check.
+    constexpr T near_enough = sizeof(T) == 4 ? T(3e-4) : T(1e-8);
+    const T wanted = length * length;
     T low = place_;
     T high = 1;
     bool bracketed = false;
+    T place = place_;
+    // The first guess takes the piece for straight.
+    const T left = length - (behind + piece_.point(place)).norm();
+    const T speed = piece_.velocity(place).norm();
+    place = lesser(place + (speed * longest_stride > left ? greater(left, T(0)) / speed : longest_stride), T(1));
     for (int i = 0; i < most_tries; ++i) {
-      const Vec3<T> chord = behind + piece_.point(place_);
-      const T distance = chord.norm();
-      if (std::abs(length - distance) <= tolerance) return true;
-      if (distance < length && place_ >= T(1)) return false;
-      (distance < length ? low : high) = place_;
-      bracketed = bracketed || distance > length;
+      const Vec3<T> chord = behind + piece_.point(place);
+      const T missing = wanted - chord.squaredNorm();
+      if (missing > T(0) && place >= T(1)) return false;
+      (missing > T(0) ? low : high) = place;
+      bracketed = bracketed || missing <= T(0);
 
-      const Vec3<T> velocity = piece_.velocity(place_);
-      const T rate = distance > tolerance ? chord.dot(velocity) / distance : velocity.norm();
-      const bool steady = rate * longest_stride > std::abs(length - distance);
-      const T next = place_ + (steady ? (length - distance) / rate : longest_stride);
-      place_ = !bracketed ? lesser(next, T(1)) : next > low && next < high ? next : (low + high) / T(2);
+      const T rate = T(2) * chord.dot(piece_.velocity(place));
+      const bool steady = rate * longest_stride > std::abs(missing);
+      const T next = place + (steady ? missing / rate : longest_stride);
+      if (std::abs(missing) <= wanted * near_enough && steady && next <= T(1)) {
+        place = next;
+        break;
+      }
+      place = !bracketed ? lesser(next, T(1)) : next > low && next < high ? next : (low + high) / T(2);
     }
+    place_ = place;
     return true;
   }
 
