@@ -4,6 +4,7 @@
 option(LEDGEWORK_USE_EMBREE "Test and measure with Embree 3 or 4 if it is installed" ON)
 option(LEDGEWORK_USE_BULLET "Test and measure with Bullet if it is installed" ON)
 option(LEDGEWORK_USE_GIF "Write animated GIFs with giflib if it is installed" ON)
+option(LEDGEWORK_USE_ASSIMP "Test the loaders against assimp if it is installed" ON)
 
 add_library(deps::optional INTERFACE IMPORTED GLOBAL)
 
@@ -50,4 +51,17 @@ if(GIF_FOUND)
   target_compile_definitions(deps::optional INTERFACE LEDGEWORK_HAS_GIF=1)
 else()
   ledgework_skip_optional(giflib ${LEDGEWORK_USE_GIF} libgif-dev giflib)
+endif()
+
+# Only the tests of the loaders link it.
+add_library(deps::assimp INTERFACE IMPORTED GLOBAL)
+if(LEDGEWORK_BUILD_TESTS AND LEDGEWORK_USE_ASSIMP)
+  find_package(assimp 5 QUIET CONFIG)
+endif()
+if(assimp_FOUND)
+  message(STATUS "With assimp ${assimp_VERSION}")
+  target_link_libraries(deps::assimp INTERFACE assimp::assimp)
+  target_compile_definitions(deps::assimp INTERFACE LEDGEWORK_HAS_ASSIMP=1)
+elseif(LEDGEWORK_BUILD_TESTS)
+  ledgework_skip_optional(assimp ${LEDGEWORK_USE_ASSIMP} libassimp-dev assimp)
 endif()

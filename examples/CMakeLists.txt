@@ -12,6 +12,9 @@ list(REMOVE_ITEM own ${foreign})
 add_library(ledgework_foreign STATIC ${foreign})
 target_compile_features(ledgework_foreign PRIVATE cxx_std_20)
 target_compile_options(ledgework_foreign PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/w,-w>)
+# As in support/tinygltf.hpp, for the files that reach tinygltf through the library's own header.
+target_compile_definitions(ledgework_foreign INTERFACE
+  TINYGLTF_NO_STB_IMAGE= TINYGLTF_NO_STB_IMAGE_WRITE= TINYGLTF_NO_EXTERNAL_IMAGE=)
 target_include_directories(ledgework_foreign PUBLIC .)
 target_link_libraries(ledgework_foreign PUBLIC deps::cli11 deps::json deps::stb deps::tinygltf deps::tinyobjloader)
 

@@ -25,6 +25,7 @@ foreach(module IN LISTS modules)
     ledgework_precompile(test_${module})
   endif()
 endforeach()
+target_link_libraries(test_io PRIVATE deps::assimp)
 
 find_program(LEDGEWORK_BASH bash)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.sh)

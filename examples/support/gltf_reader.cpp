@@ -1,60 +1,40 @@
-#include "support/gltf_accessor.hpp"
+#include "support/level_file.hpp"
+#include "support/level_formats.hpp"
+#include "support/tinygltf.hpp"
 
-#include <ledgework/core/detail/numbers.hpp>
+#include <ledgework/io/detail/gltf_accessor.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 namespace support::detail {
 namespace {
 
-using Json = nlohmann::json;
 using ledgework::Vec3d;
+using ledgework::detail::Json;
 using Placement = Eigen::Transform<double, 3, Eigen::AffineCompact, Eigen::DontAlign>;
 
-/// A .glb starts with five words: magic, version, length, and the length and type of its JSON chunk.
-constexpr std::size_t glb_header_bytes = 20;
+constexpr std::uintmax_t max_buffer_bytes = std::uintmax_t{2} << 30;
+constexpr std::size_t max_accessor_numbers = 3 * max_level_elements;
 
-struct GltfChunks {
-  std::string_view json;
-  /// All that follows the JSON in a .glb.
-  std::string_view rest;
-};
-
-std::uint32_t glb_word(std::string_view bytes, std::size_t index) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, bytes.data() + index * sizeof word, sizeof word);
-  return word;
+void throw_any(const std::optional<ledgework::Error>& error) {
+  if (error) throw BadLevel(error->message());
 }
 
-GltfChunks split_chunks(std::string_view bytes) {
-  if (!bytes.starts_with("glTF")) return {bytes, {}};
-  if (bytes.size() < glb_header_bytes) throw BadLevel("the file is truncated inside its header");
-  if (glb_word(bytes, 1) != 2) throw BadLevel("header: only version 2 of glTF can be read");
-  const std::size_t length = glb_word(bytes, 2);
-  if (length > bytes.size()) {
-    throw BadLevel("the file is truncated: it has " + std::to_string(bytes.size()) + " of the " +
-                   std::to_string(length) + " bytes that its header promises");
-  }
-  const std::size_t json_end = glb_header_bytes + glb_word(bytes, 3);
-  if (json_end > length) throw BadLevel("header: the JSON chunk runs past the end of the file");
-  const std::string_view rest = bytes.substr(json_end, length - json_end);
-  if (!rest.empty() && (rest.size() < 8 || glb_word(rest, 0) > rest.size() - 8)) {
-    throw BadLevel("the binary chunk is truncated");
-  }
-  const std::string_view json = bytes.substr(glb_header_bytes, json_end - glb_header_bytes);
-  return {json.substr(0, json.find('\0')), rest};
+template <std::movable Value>
+Value value_or_throw(ledgework::Result<Value> result) {
+  if (!result) throw BadLevel(result.error().message());
+  return *std::move(result);
 }
 
-std::string join_chunks(std::string json, std::string_view rest) {
-  json.append((4 - json.size() % 4) % 4, ' ');
-  const std::array<std::uint32_t, 3> words = {2,
-                                              static_cast<std::uint32_t>(glb_header_bytes + json.size() + rest.size()),
-                                              static_cast<std::uint32_t>(json.size())};
-  std::string bytes = "glTF";
-  bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
-  return bytes.append("JSON").append(json).append(rest);
+template <std::copyable Item>
+const Item& gltf_item(const std::vector<Item>& items, int index, std::string_view kind) {
+  throw_any(ledgework::detail::range_fault(kind, index, items.size()));
+  return items[static_cast<std::size_t>(index)];
+}
+
+std::vector<double> read_accessor(const tinygltf::Model& model, int index, int type) {
+  return value_or_throw(ledgework::detail::read_accessor(model, index, type, max_accessor_numbers));
 }
 
 /// The message without the "[json.exception...]" at its front.
@@ -63,97 +43,11 @@ std::string cause_of(const Json::exception& fault) {
   return std::string(message.substr(message.find(' ') + 1, 200));
 }
 
-Json parse_document(std::string_view text) {
-  constexpr int deepest = 64;  // copying and printing JSON recurse
-  Json document;
-  try {
-    document = Json::parse(text, [](int depth, Json::parse_event_t, Json& value) {
-      // glTF lets a whole number be written as 1.0 or 1e2, and tinygltf does not.
-      const double number = value.is_number_float() ? value.get<double>() : -1;
-      if (number >= 0 && number < 1e15 && number == std::floor(number)) value = static_cast<std::uint64_t>(number);
-      if (depth > deepest) throw BadLevel("the JSON is nested more than " + std::to_string(deepest) + " deep");
-      return true;
-    });
-  } catch (const Json::exception& fault) {
-    throw BadLevel("truncated, or not glTF: " + cause_of(fault));
-  }
-  if (!document.is_object() || !document.contains("asset")) throw BadLevel("not glTF: the JSON has no 'asset'");
-  if (document["asset"].value("version", "2.0").starts_with("1")) throw BadLevel("only version 2 of glTF can be read");
-  for (const Json& required : document.value("extensionsRequired", Json::array())) {
-    const auto name = required.get<std::string>();
-    if (name == "KHR_draco_mesh_compression" || name.ends_with("_meshopt_compression")) {
-      throw BadLevel("the meshes are compressed with " + excerpt(name) + "; export the level without compression");
-    }
-  }
-  return document;
-}
-
-/// tinygltf passes over an optional field of the wrong type, which would drop or misplace geometry without a word.
-void require_numbers(const Json& document, const std::string& list, std::initializer_list<const char*> keys,
-                     bool (*is_valid)(const Json&)) {
-  for (std::size_t i = 0; document.contains(list) && i < document[list].size(); ++i) {
-    const Json& item = document[list].at(i);
-    for (const char* key : keys) {
-      // A lone value iterates as itself, and null as nothing.
-      if (!item.contains(key) || (!item[key].is_null() && std::all_of(item[key].begin(), item[key].end(), is_valid)))
-        continue;
-      throw BadLevel(list + "[" + std::to_string(i) + "]: '" + key + "' cannot be " + excerpt(item[key].dump()));
-    }
-  }
-}
-
-/// tinygltf sees only the scene graph and the data. It would refuse a level for a broken texture or animation, and it
-/// follows the indices in a mesh without checking them.
-tinygltf::Model load_graph_and_data(Json& document, std::string_view rest, const std::filesystem::path& folder) {
-  const auto is_number = [](const Json& value) { return value.is_number(); };
-  const auto is_index = [](const Json& value) { return value.is_number_unsigned() && value <= INT32_MAX; };
-  require_numbers(document, "scenes", {"nodes"}, is_index);
-  require_numbers(document, "nodes", {"mesh", "children"}, is_index);
-  require_numbers(document, "nodes", {"matrix", "translation", "rotation", "scale"}, is_number);
-  require_numbers(document, "accessors", {"bufferView", "byteOffset"}, is_index);
-  require_numbers(document, "bufferViews", {"byteOffset", "byteStride"}, is_index);
-  Json kept = {{"asset", {{"version", "2.0"}}}};
-  for (const char* key : {"scene", "scenes", "nodes", "accessors", "bufferViews", "buffers"}) {
-    if (document.contains(key)) kept[key] = std::move(document[key]);
-  }
-  const std::string bytes = rest.empty() ? kept.dump() : join_chunks(kept.dump(), rest);
-  const auto size = static_cast<unsigned>(bytes.size());
-  tinygltf::TinyGLTF loader;
-  tinygltf::Model model;
-  std::string error;
-  std::string warning;
-  const bool loaded =
-      rest.empty()
-          ? loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, folder.string())
-          : loader.LoadBinaryFromMemory(&model, &error, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
-                                        size, folder.string());
-  if (!loaded) throw BadLevel(error.substr(0, std::min<std::size_t>(error.find('\n'), 300)));
-  return model;
-}
-
-std::vector<std::uint32_t> read_corners(const tinygltf::Model& model, const Json& primitive, std::size_t vertex_count) {
-  std::vector<std::uint32_t> corners;
-  if (!primitive.contains("indices")) {
-    while (corners.size() < vertex_count) corners.push_back(static_cast<std::uint32_t>(corners.size()));
-    return corners;
-  }
-  for (const double index : read_accessor(model, primitive["indices"].get<int>(), TINYGLTF_TYPE_SCALAR)) {
-    if (index < 0 || index >= static_cast<double>(vertex_count)) {
-      throw BadLevel("the vertex index " + std::to_string(std::llround(index)) + " is out of range: there are " +
-                     std::to_string(vertex_count) + " vertices");
-    }
-    corners.push_back(static_cast<std::uint32_t>(index));
-  }
-  return corners;
-}
-
 /// Where the vertices of each accessor of positions lie in a mesh. Primitives often share them.
 using VertexRanges = std::map<int, std::pair<std::size_t, std::size_t>>;
 
 void add_primitive(const tinygltf::Model& model, const Json& primitive, VertexRanges& ranges, Level& mesh) {
-  const int mode = primitive.value("mode", TINYGLTF_MODE_TRIANGLES);
-  if (mode < 0 || mode > TINYGLTF_MODE_TRIANGLE_FAN) throw BadLevel("glTF has no mode " + std::to_string(mode));
-  if (mode < TINYGLTF_MODE_TRIANGLES || !primitive.at("attributes").contains("POSITION")) return;
+  if (!value_or_throw(ledgework::detail::has_triangles(primitive))) return;
   const int accessor = primitive["attributes"]["POSITION"].get<int>();
   if (!ranges.contains(accessor)) {
     const std::vector<double> numbers = read_accessor(model, accessor, TINYGLTF_TYPE_VEC3);
@@ -161,13 +55,9 @@ void add_primitive(const tinygltf::Model& model, const Json& primitive, VertexRa
     for (std::size_t i = 0; i < numbers.size(); i += 3) mesh.vertices.emplace_back(Vec3d(&numbers[i]).cast<float>());
   }
   const auto [first, count] = ranges[accessor];
-  std::vector<std::uint32_t> corners = read_corners(model, primitive, count);
-  for (std::uint32_t& corner : corners) corner += static_cast<std::uint32_t>(first);
-  const bool separate = mode == TINYGLTF_MODE_TRIANGLES;
-  if (separate && corners.size() % 3 != 0) throw BadLevel("its corners do not make whole triangles");
-  for (std::size_t i = 2; i < corners.size(); i += separate ? 3 : 1) {
-    std::array triangle = {corners[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i - 2], corners[i - 1], corners[i]};
-    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle[1], triangle[2]);
+  for (auto triangle :
+       value_or_throw(ledgework::detail::read_triangles(model, primitive, count, max_accessor_numbers))) {
+    for (std::uint32_t& corner : triangle) corner += static_cast<std::uint32_t>(first);
     mesh.triangles.push_back(triangle);
   }
   require_within_limit(static_cast<double>(std::max(mesh.triangles.size(), mesh.vertices.size())), "its elements");
@@ -322,10 +212,9 @@ Level flatten_scene(const tinygltf::Model& model, const std::vector<Json>& mesh_
 
 Level read_gltf(std::string_view bytes, const std::filesystem::path& folder) {
   try {
-    const GltfChunks chunks = split_chunks(bytes);
-    Json document = parse_document(chunks.json);
-    const tinygltf::Model model = load_graph_and_data(document, chunks.rest, folder);
-    Level level = flatten_scene(model, document.value("meshes", std::vector<Json>()));
+    ledgework::detail::GltfFile file;
+    throw_any(ledgework::detail::open_gltf(bytes, folder, max_buffer_bytes, "level", file));
+    Level level = flatten_scene(file.model, file.document.value("meshes", std::vector<Json>()));
     if (level.triangles.empty()) throw BadLevel("the scene holds no triangles");
     return level;
   } catch (const Json::exception& fault) {

@@ -13,7 +13,7 @@ namespace ledgework {
                                                   const RigOptions& options = {}) {
   if (auto error = detail::input_fault(bytes, options)) return *error;
   detail::GltfRig rig;
-  if (auto error = detail::open_gltf(bytes, folder, max_rig_bytes, rig.file)) return *error;
+  if (auto error = detail::open_gltf(bytes, folder, max_rig_bytes, "rig", rig.file)) return *error;
   if (auto error =
           detail::broken_rule(rig.file.document, {{"skins/*/joints/*"},
                                                   {"skins/*/inverseBindMatrices"},

@@ -62,20 +62,21 @@ struct GltfChunks {
   return chunks;
 }
 
-[[nodiscard]] inline std::optional<Error> gltf_document_fault(const Json& document) {
+[[nodiscard]] inline std::optional<Error> gltf_document_fault(const Json& document, const std::string& subject) {
   if (!document.contains("asset")) return fault("not glTF: the JSON has no 'asset'");
   const std::string version = json_text(document, {"asset", "version"});
   if (!version.empty() && !version.starts_with("2")) return fault("only version 2 of glTF can be read");
   for (const Json& required : json_list(document, {"extensionsRequired"})) {
     const std::string name = json_text(required, {});
     if (name == "KHR_draco_mesh_compression" || name.ends_with("_meshopt_compression")) {
-      return fault("the data is compressed with " + excerpt(name) + "; export the file without compression");
+      return fault("the data is compressed with " + excerpt(name) + "; export the " + subject + " without compression");
     }
   }
   return broken_rule(document, {{"scene"},
                                 {"scenes/*/nodes/*"},
                                 {"nodes/*/mesh"},
                                 {"nodes/*/skin"},
+
                                 {"nodes/*/children/*"},
                                 {"nodes/*/matrix/*", is_json_number},
                                 {"nodes/*/translation/*", is_json_number},
@@ -163,14 +164,16 @@ struct GltfChunks {
   return {};
 }
 
-/// Buffers in other files are looked for in `folder`, and may hold `max_bytes` in all.
+/// Buffers in other files are looked for in `folder`, and may hold `max_bytes` in all. Errors call what
+/// the file holds its `subject`.
 [[nodiscard]] inline std::optional<Error> open_gltf(std::string_view bytes, const std::filesystem::path& folder,
-                                                    std::uintmax_t max_bytes, GltfFile& file) {
+                                                    std::uintmax_t max_bytes, const std::string& subject,
+                                                    GltfFile& file) {
   std::string storage;
   const Result<GltfChunks> chunks = split_gltf_chunks(without_byte_order_mark(bytes, storage));
   if (!chunks) return chunks.error();
   if (auto error = parse_json(chunks->json, file.document)) return error;
-  if (auto error = gltf_document_fault(file.document)) return error;
+  if (auto error = gltf_document_fault(file.document, subject)) return error;
   return load_gltf_model(file, chunks->binary, folder, max_bytes);
 }
 
