@@ -23,12 +23,13 @@ using namespace ledgework;
 enum class Fix { target, sockets, attach, fingers };
 constexpr std::array<Fix, 4> fixes = {Fix::target, Fix::sockets, Fix::attach, Fix::fingers};
 constexpr std::array<const char*, 4> fix_names = {"target joint", "sockets", "attach joint", "hand pose"};
-constexpr int hold_frames = 30;
-constexpr int hold_panel = 250;
+constexpr int hold_frames = 24;
+constexpr int hold_title = 28;
 
 struct HoldChoices {
   std::string file, first, second, additive;
   std::string out = "out";
+  int size = 250;
 };
 
 template <std::movable Value>
@@ -64,6 +65,8 @@ struct Holder {
   /// In the object's space.
   Capsulef bar;
   float arm_length = 0;
+  /// Of a panel, in pixels.
+  int size = 0;
 };
 
 /// Lays the bar through both palms of the first clip.
@@ -86,18 +89,32 @@ void shape_bar(Holder& holder) {
   const Vec3f along = (front - back).normalized() * holder.arm_length / object.linear.col(0).norm();
   holder.bar = {back - 0.25F * along, front + 0.6F * along, 0.03F * holder.arm_length};
   holder.long_sockets = measure_sockets(posed, joints, object);
-  holder.long_sockets.left.translation += 0.35F * along;
+  holder.long_sockets.left.translation += 0.25F * along;
+}
+
+/// Takes away the swords and shields that a character comes with, which would hide its hands.
+void drop_props(Rig& rig, const HoldJointsf& joints) {
+  std::erase_if(rig.meshes, [&](const SkinnedMesh& mesh) {
+    int joint = mesh.bone_joints.size() == 1 ? rig.skeleton.parent(mesh.bone_joints[0]) : no_joint;
+    while (joint != no_joint && joint != joints.left.limb.end && joint != joints.right.limb.end) {
+      joint = rig.skeleton.parent(joint);
+    }
+    return joint != no_joint;
+  });
 }
 
 Holder load_holder(const HoldChoices& choices) {
   Holder holder;
+  holder.size = choices.size;
   holder.rig = choices.file.empty() ? support::make_mannequin() : built(support::load_rig(choices.file));
   const Rig& rig = holder.rig;
   holder.hold = built(add_hold_joints(rig.skeleton, built(map_humanoid(rig.skeleton))));
   const HoldRig& hold = holder.hold;
+  if (!choices.file.empty()) drop_props(holder.rig, hold.joints);
 
-  const Clip& first = choose_clip(rig, choices.first, "--first", {"rifle_aim", "2H_Ranged_Aiming", "Pistol_Aim_Up"});
-  const Clip& second = choose_clip(rig, choices.second, "--second", {"rifle_low", "2H_Melee_Idle", "Pistol_Aim_Down"});
+  const Clip& first = choose_clip(rig, choices.first, "--first", {"rifle_aim", "2H_Melee_Idle", "Pistol_Idle_Loop"});
+  const Clip& second =
+      choose_clip(rig, choices.second, "--second", {"rifle_low", "2H_Melee_Attack_Stab", "Pistol_Aim_Up"});
   const Clip& third = choose_clip(rig, choices.additive, "--additive", {"walk", "Walking_A", "Walk_Loop"});
   holder.first = built(add_hold_tracks(hold, first));
   holder.second = built(add_hold_tracks(hold, second));
@@ -166,7 +183,7 @@ support::Camera camera_for(const Holder& holder, Fix fix) {
     const ModelPose model = animate_hold(holder, fix, phase_of_frame(i / 2), static_cast<float>(i % 2)).model;
     for (const LimbJointsf& arm : {holder.hold.joints.left.limb, holder.hold.joints.right.limb}) {
       for (const int joint : fix == Fix::fingers ? std::vector{arm.end} : std::vector{arm.root, arm.mid, arm.end}) {
-        for (const float side : {-0.2F, 0.3F}) {
+        for (const float side : {-0.3F, 0.4F}) {
           points.emplace_back(model.position(joint) + Vec3f(-1, 1, 1) * side * holder.arm_length);
         }
       }
@@ -177,13 +194,14 @@ support::Camera camera_for(const Holder& holder, Fix fix) {
 
 support::Image draw_hold(const Holder& holder, Fix fix, const support::Camera& camera, float phase, float weight) {
   const HeldFrame frame = animate_hold(holder, fix, phase, weight);
-  support::Canvas canvas(hold_panel, hold_panel, camera);
+  support::Canvas canvas(holder.size, holder.size, camera);
   support::draw_rig(canvas, holder.rig, frame.model);
   canvas.capsule({frame.object.point(holder.bar.a), frame.object.point(holder.bar.b), holder.bar.radius}, {60, 60, 70});
   canvas.outline();
   if (frame.gap() > 0.002F * holder.arm_length) canvas.line(frame.wrist, frame.socket, {{225, 40, 30}, 4, 1});
-  support::Image image = canvas.image();
-  support::draw_text(image, 8, 4, weight > 0 ? fix_names[static_cast<std::size_t>(fix)] : "without");
+  support::Image image(holder.size, holder.size + hold_title);
+  image.paste(canvas.image(), 0, hold_title);
+  support::draw_text(image, 4, 4, weight > 0 ? fix_names[static_cast<std::size_t>(fix)] : "without");
   return image;
 }
 
@@ -249,6 +267,7 @@ int main(int argc, char** argv) {
     app.add_option("--second", choices.second, "A two-handed clip to blend with it");
     app.add_option("--additive", choices.additive, "A clip to add on top, relative to its first frame");
     app.add_option("--out", choices.out, "Folder for hold.png and hold.gif")->capture_default_str();
+    app.add_option("--size", choices.size, "Of a panel, in pixels")->check(CLI::Range(140, 600))->capture_default_str();
     CLI11_PARSE(app, argc, argv);
     show_holds(choices);
     return 0;

@@ -183,6 +183,7 @@ TEST_CASE("arms, clips and options that make no hold are refused with the cause"
   };
   CHECK(says(add_hold_joints(skeleton, left, {right.root, right.mid, 9999}), "right arm has a joint that is not"));
   CHECK(says(add_hold_joints(skeleton, {left.end, left.mid, left.root}, right), "left arm's joints"));
+  CHECK(says(add_hold_joints(skeleton, {left.root, left.mid}, right), "left arm has no hand"));
   CHECK(says(add_hold_joints(skeleton, left, left), "one arm hangs"));
   CHECK(says(add_hold_joints(skeleton, left, right, left.mid), "part of an arm"));
   CHECK(says(add_hold_tracks(scene.rig, scene.first, {.tolerance = 0}), "tolerance"));

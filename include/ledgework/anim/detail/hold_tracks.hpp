@@ -17,6 +17,8 @@ inline constexpr std::size_t most_keys = std::size_t{1} << 20;
   const auto exists = [&](int joint) { return joint >= 0 && joint < rest.skeleton.size(); };
   for (const LimbJointsf* arm : {&left, &right}) {
     const std::string name = arm == &left ? "the left arm" : "the right arm";
+    if (arm->root == no_joint || arm->mid == no_joint) return name + " has no upper or no lower arm joint";
+    if (arm->end == no_joint) return name + " has no hand joint";
     bool whole = exists(arm->root) && exists(arm->mid) && exists(arm->end);
     for (const TwistJoint<float>& twist : arm->twists) whole &= twist.joint == no_joint || exists(twist.joint);
     if (!whole) return name + " has a joint that is not in the skeleton";
