@@ -43,25 +43,42 @@ LEDGEWORK_INLINE void visit_lanes(int joint_count, const Visit& visit) {
   return JointLanes::load(weights.mask + block * block_joints + lane) * weights.weight;
 }
 
+/// `Ends::exact` gives `a` itself at a share of 0 and `b` itself at 1. `Ends::absent` saves the work when no share is
+/// either.
+enum class Ends { absent, exact };
+
+template <Ends Kind>
+LEDGEWORK_INLINE void blend_lanes(const PoseBlock& a, const PoseBlock& b, std::size_t lane, JointLanes share,
+                                  PoseBlock& out) {
+  const TurnLanes first = TurnLanes::load(a, lane);
+  const TurnLanes second = TurnLanes::load(b, lane);
+  TurnLanes turn = along_arc(first, second, share).unit();
+  if constexpr (Kind == Ends::exact) turn = turn.where(share > 0.0F, first).where(share < 1.0F, second);
+  turn.store(out, lane);
+  const auto mix = [&](std::size_t row) {
+    const JointLanes start = row_lanes(a, row, lane);
+    const JointLanes end = row_lanes(b, row, lane);
+    JointLanes mixed = mul_add(end - start, share, start);
+    if constexpr (Kind == Ends::exact) mixed = select(share < 1.0F, mixed, end);
+    mixed.store(out.rows[row] + lane);
+  };
+  visit_parts(translation_row, mix);
+  visit_parts(scale_row, mix);
+}
+
 LEDGEWORK_FLATTEN inline void blend_two(const Pose& a, const Pose& b, float weight, const JointMask* mask, Pose& out) {
   assert(a.size() == b.size());
   const JointWeights weights = weights_of(weight, 1, mask, a.size());
   const PoseBlock* from = Storage::of(a).data();
   const PoseBlock* to = Storage::of(b).data();
   PoseBlock* result = blocks_to_fill(out, a.size());
+  if (mask == nullptr && weights.weight > 0 && weights.weight < 1) {
+    return visit_lanes(a.size(), [&](std::size_t block, std::size_t lane) {
+      blend_lanes<Ends::absent>(from[block], to[block], lane, weights.weight, result[block]);
+    });
+  }
   visit_lanes(a.size(), [&](std::size_t block, std::size_t lane) {
-    const JointLanes share = weight_lanes(weights, block, lane);
-    const JointLanes::Mask partial = share < 1.0F;
-    const TurnLanes first = TurnLanes::load(from[block], lane);
-    const TurnLanes second = TurnLanes::load(to[block], lane);
-    along_arc(first, second, share).unit().where(share > 0.0F, first).where(partial, second).store(result[block], lane);
-    const auto mix = [&](std::size_t row) {
-      const JointLanes start = row_lanes(from[block], row, lane);
-      const JointLanes end = row_lanes(to[block], row, lane);
-      select(partial, mul_add(end - start, share, start), end).store(result[block].rows[row] + lane);
-    };
-    visit_parts(translation_row, mix);
-    visit_parts(scale_row, mix);
+    blend_lanes<Ends::exact>(from[block], to[block], lane, weight_lanes(weights, block, lane), result[block]);
   });
 }
 
