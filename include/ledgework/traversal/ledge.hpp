@@ -7,6 +7,8 @@
 #include <ledgework/trace/triangle_batch.hpp>
 #include <ledgework/traversal/ledge_moves.hpp>
 
+#include <utility>
+
 namespace ledgework {
 namespace detail {
 
@@ -19,21 +21,33 @@ class LedgeQueue {
         edges_(pair_edge_points(probe, find_edge_points(probe, find_tops(probe, trace_forward(probe))))) {}
 
   std::optional<Ledge<T>> next() {
-    std::size_t nearest = 0;
-    while (nearest < edges_.size() && !is_sound(nearest)) ++nearest;
-    if (nearest == edges_.size()) return std::nullopt;
-    std::size_t best = nearest;
-    for (std::size_t other = nearest + 1; other < edges_.size(); ++other) {
-      const bool wins =
-          outranks(probe_, edges_[other], edges_[nearest]) && outranks(probe_, edges_[other], edges_[best]);
-      if (wins && is_sound(other)) best = other;
+    for (std::size_t nearest = 0; nearest < edges_.size();) {
+      if (is_out(nearest)) {
+        ++nearest;
+        continue;
+      }
+      const std::size_t best = best_beside(nearest);
+      // Whether the nearest edge is sound matters only if, without it, one further out would win.
+      if (!is_sound(best) || (best_beside(best) != best && !is_sound(nearest))) continue;
+      return std::exchange(ledges_[best], std::nullopt);
     }
-    std::optional<Ledge<T>> ledge;
-    ledge.swap(ledges_[best]);
-    return ledge;
+    return std::nullopt;
   }
 
  private:
+  /// Whether an edge has been found unsound, or handed out.
+  [[nodiscard]] bool is_out(std::size_t index) const { return validated_[index] && !ledges_[index]; }
+
+  /// The edge that would win if this one were the nearest and all that are left were sound.
+  [[nodiscard]] std::size_t best_beside(std::size_t nearest) const {
+    std::size_t best = nearest;
+    for (std::size_t other = nearest + 1; other < edges_.size(); ++other) {
+      if (is_out(other) || !outranks(probe_, edges_[other], edges_[nearest])) continue;
+      if (outranks(probe_, edges_[other], edges_[best])) best = other;
+    }
+    return best;
+  }
+
   bool is_sound(std::size_t index) {
     if (!validated_[index]) ledges_[index] = validate_edge(probe_, edges_[index]);
     validated_[index] = true;

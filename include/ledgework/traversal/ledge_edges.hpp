@@ -36,6 +36,15 @@ template <std::floating_point T>
               .hit;
 }
 
+/// Whether the top only pauses at an edge, as between two boards, and goes on within `max_seam` before it.
+template <std::floating_point T>
+[[nodiscard]] bool is_seam_across(LedgeContext<T>& context, const LedgeEdge<T>& edge) {
+  const LedgeRules<T>& rules = context.rules;
+  const T skim = skim_height(rules);
+  const Vec3<T> before = edge.grab - along_plane(edge.normal, edge.forward) * (rules.max_seam + T(2) * rules.grain);
+  return rules.is_walkable(context.tracer.cast_down(before + rise(skim), skim + rules.grain));
+}
+
 template <std::floating_point T>
 [[nodiscard]] LedgeRefusal judge_grab(const LedgeRules<T>& rules, const Vec3<T>& grab) {
   if (grab.y() <= rules.step_height + rules.slack) return LedgeRefusal::only_a_step;
@@ -100,8 +109,11 @@ class EdgePairer {
       if (sides[0] || sides[1] || has_face) break;
     }
     if (sides[0] && sides[1]) {
-      const EdgeLine<T> chord = line_through(sides[0]->point, sides[1]->point, seed.point, onward);
-      if (chord.gap_to(seed.point) < straightness() && follow(seed, chord)) return;
+      EdgeLine<T> chord = line_through(sides[0]->point, sides[1]->point, seed.point, onward);
+      const T bulge = chord.gap_to(seed.point);
+      // A line halfway between a round edge's chord and its crown strays only half as far from it.
+      if (bulge >= straightness()) chord.origin = (chord.origin + seed.point) / T(2);
+      if (bulge < T(2.3) * straightness() && follow(seed, chord)) return;
     }
     // The seed is near a corner, so the edge may go on along either side of it.
     bool tried_guess = !has_face;
@@ -163,6 +175,7 @@ class EdgePairer {
     if (moved.norm() > rules_.slack / T(4) && !has_drop(context_, edge.grab, edge.forward)) {
       return context_.refuse(LedgeRefusal::only_a_step);
     }
+    if (is_seam_across(context_, edge)) return;
     edges_.insert_sorted(
         edge, [](const LedgeEdge<T>& a, const LedgeEdge<T>& b) { return level_length(a.grab) < level_length(b.grab); });
   }
@@ -184,7 +197,8 @@ template <std::floating_point T>
   EdgePoints<T> points;
   for (const TopPoint<T>& top : tops) {
     const EdgePoint<T> edge = detail::locate_edge<T>(context, top, Vec3<T>::UnitZ());
-    const LedgeRefusal verdict = detail::judge_grab(rules, edge.point);
+    // The edge may come nearer than this between its column and the travel line.
+    const LedgeRefusal verdict = detail::judge_grab<T>(rules, {T(0), edge.point.y(), edge.point.z()});
     if (verdict != LedgeRefusal::none) {
       context.refuse(verdict);
     } else if (!edge.surface.climbable) {

@@ -32,10 +32,15 @@ class MoveFinder {
     const T from = line_.distance_of(edge_.start);
     const T to = line_.distance_of(edge_.end);
     const T end_gap = lesser(rules_.hand_room / T(2), (to - from) / T(2));
-    FixedList<T, 3> shifts;
+    FixedList<T, 4> shifts;
+    if (const std::optional<T> shift = shift_from_walls(clamped(T(0), from + end_gap, to - end_gap))) {
+      shifts.push_back(clamped(*shift, from, to));
+    }
     for (const T wanted : {T(0), -rules_.side_step, rules_.side_step}) {
       const T shift = clamped(wanted, from + end_gap, to - end_gap);
-      if (shifts.empty() || std::abs(shift - shifts[0]) > rules_.margin) shifts.push_back(shift);
+      bool is_new = true;
+      for (const T other : shifts) is_new = is_new && std::abs(shift - other) > rules_.margin;
+      if (is_new) shifts.push_back(shift);
     }
     for (const T shift : shifts) {
       if (ledge_.can_climb || ledge_.can_vault || tracer_.exhausted()) break;
@@ -54,6 +59,24 @@ class MoveFinder {
     T depth;
     LedgeLane<T> way;
   };
+
+  /// In a corner or a window: the nearest place along the edge that clears the walls, if `shift` does not.
+  std::optional<T> shift_from_walls(T shift) {
+    const T usual = rules_.radius + rules_.margin;
+    const Vec3<T> lip = line_.at(shift);
+    const Vec3<T> over = lip + edge_.forward * (T(2) * rules_.grain) + rise(rules_.crouch_height / T(2));
+    const Vec3<T> before =
+        at_height<T>(lip - edge_.forward * usual, greater(lip.y() - rules_.margin, rules_.step_height + rules_.radius));
+    T back = T(2) * usual;
+    T onward = back;
+    for (const Vec3<T>& from : {over, before}) {
+      back = tracer_.cast(from, -beside(edge_.forward), back).distance;
+      onward = tracer_.cast(from, beside(edge_.forward), onward).distance;
+    }
+    if (lesser(back, onward) >= rules_.firm_radius || back + onward < T(2) * rules_.firm_radius) return std::nullopt;
+    const T gap = lesser(usual, (back + onward) / T(2));
+    return shift + clamped(back < onward ? gap - back : onward - gap, -usual, usual);
+  }
 
   void try_going_over(const Vec3<T>& lip) {
     const T least_room = greater(rules_.crouch_height, T(2) * rules_.radius) - T(2) * rules_.skin - rules_.grain * T(3);
@@ -158,14 +181,8 @@ class MoveFinder {
     if (tracer_.cast_down(edge_.grab - edge_.forward * usual, least_drop).hit || !has_hand_room()) return false;
     if (hangs_at(usual) || hangs_at(rules_.radius + rules_.slack)) return true;
 
-    // A wall that leans or bulges holds the body further out.
-    T bulge = T(0);
-    for (const T over_feet : {rules_.radius, rules_.height / T(2), rules_.height - rules_.radius}) {
-      const Vec3<T> from = edge_.grab - edge_.forward * rules_.loosest_hang + rise(over_feet - rules_.hang_drop);
-      bulge = greater(bulge, rules_.loosest_hang - tracer_.cast(from, edge_.forward, rules_.loosest_hang).distance);
-    }
-    const T gap = rules_.radius + bulge + rules_.grain;
-    return gap > usual && gap <= rules_.loosest_hang && hangs_at(gap);
+    // A wall that leans or bulges, or a moulding on it, holds the body further out.
+    return hangs_at(usual + rules_.margin) || hangs_at(usual + T(2) * rules_.margin) || hangs_at(rules_.loosest_hang);
   }
 
   bool hangs_at(T gap) {

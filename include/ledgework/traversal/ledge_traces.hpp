@@ -25,9 +25,9 @@ struct TraceColumn {
   detail::FixedList<TraceRow<T>, 64> rows;
 };
 
-/// The columns at the body's middle and its two sides.
+/// The columns at the body's middle and its two sides, and between them if an edge of `min_width` would fit there.
 template <std::floating_point T>
-using ForwardTraces = std::array<TraceColumn<T>, 3>;
+using ForwardTraces = detail::FixedList<TraceColumn<T>, 7>;
 
 /// A point on a walkable top whose edge lies a little nearer, in query space.
 template <std::floating_point T>
@@ -127,6 +127,7 @@ class TopFinder {
     for (const Drop& drop : drops_) {
       if (begins_top(drop)) tops.push_back(top_of(drop));
     }
+    for (std::size_t i = 2; i < drops_.size(); ++i) look_for_crown(drops_[i - 2], drops_[i - 1], drops_[i], tops);
     for (std::size_t i = 1; i < column_.rows.size(); ++i) look_for_thin_top(column_.rows[i - 1], column_.rows[i], tops);
   }
 
@@ -212,10 +213,24 @@ class TopFinder {
             setback,     drop.from->height, before != nullptr ? before->touch.point.y() : -largest<T>};
   }
 
+  /// A lone station may land on the steep flank of a handrail. Its top is then a little way uphill.
+  void look_for_crown(const Drop& before, const Drop& flank, const Drop& after, TopPoints<T>& tops) {
+    const Touch<T>& touch = flank.touch;
+    if (!touch.hit || rules_.is_walkable(touch) || before.from != after.from) return;
+    if (greater(before.touch.point.y(), after.touch.point.y()) > touch.point.y() - rules_.step_height) return;
+    const T uphill = T(1.5) * (touch.normal.z() < T(0) ? rules_.grain : -rules_.grain);
+    const Vec3<T> origin(column_.offset, flank.from->height, touch.point.z() + uphill);
+    const Touch<T> crown = context_.tracer.cast_down(origin, touch.distance);
+    if (!rules_.is_walkable(crown)) return;
+    tops.push_back({crown.point, crown.normal, crown.surface, origin.z() - before.touch.point.z(), origin.y(),
+                    before.touch.point.y()});
+  }
+
   /// A fence may stand between two stations. It shows as a row that stops short of the one above.
   void look_for_thin_top(const TraceRow<T>& upper, const TraceRow<T>& lower, TopPoints<T>& tops) {
     const Vec3<T> stop(column_.offset, lower.height, lower.end);
-    if (upper.end < lower.end + rules_.grain || lower.end < upper.start || lower.end > rules_.reach) return;
+    if (upper.end < lower.end + rules_.grain || lower.end < upper.start || lower.end > rules_.reach + rules_.slack)
+      return;
     if (lower.normal.y() >= rules_.least_normal_height) return;
     const Vec3<T> to_upper(T(0), upper.height - lower.height, upper.end - lower.end);
     if (!upper.normal.isZero() && std::abs(lower.normal.dot(to_upper)) < rules_.grain) return;
@@ -226,7 +241,7 @@ class TopFinder {
         return;
       }
     }
-    for (const T inset : {rules_.grain / T(2), rules_.grain * T(2)}) {
+    for (const T inset : {rules_.grain / T(3), rules_.grain * T(2)}) {
       const Vec3<T> origin(column_.offset, upper.height, lesser(lower.end + inset, upper.end - rules_.slack));
       const Drop drop{&upper, context_.tracer.cast_down(origin, upper.height - lower.height + rules_.grain)};
       if (rules_.is_walkable(drop.touch)) tops.push_back(top_of(drop));
@@ -252,6 +267,45 @@ template <std::floating_point T>
   return context.tracer.sweep(blade, Vec3<T>::UnitZ(), scan_length(context.rules));
 }
 
+/// Adds the columns that lie `side` to either side of the travel line, and the middle one if it is missing.
+template <std::floating_point T>
+void trace_columns(LedgeContext<T>& context, T side, ForwardTraces<T>& traces) {
+  const LedgeRules<T>& rules = context.rules;
+  // The odd margins keep rows off the round heights where levels put their edges.
+  const T lowest = rules.step_height + T(0.7) * rules.grain;
+  const T span = rules.max_height + T(0.83) * rules.hand_room - lowest;
+  const int rows = step_count(span, rules.crouch_height / T(3), LocalTracer<T>::most_rays / 3 - 1) + 1;
+  const Carpet<T> carpet{{-side, lowest, T(0)},
+                         Vec3<T>::UnitZ(),
+                         Vec3<T>::UnitX() * side,
+                         rise(span / static_cast<T>(rows - 1)),
+                         scan_length(rules),
+                         3,
+                         rows};
+  const auto touches = context.tracer.cast_carpet(carpet);
+
+  constexpr std::array<std::size_t, 3> middle_first = {1, 0, 2};
+  bool sees_wall = false;
+  for (const std::size_t index : std::span(middle_first).subspan(traces.empty() ? 0 : 1)) {
+    traces.push_back({});
+    TraceColumn<T>& column = traces[traces.size() - 1];
+    column.offset = side * (static_cast<T>(index) - T(1));
+    const Touch<T> ceiling = context.tracer.cast_up({column.offset, lowest, T(0)}, span);
+    if (ceiling.distance < rules.hand_room && ceiling.hit) continue;
+    bool is_blocked = false;
+    for (auto row = static_cast<std::size_t>(rows); row-- > 0;) {
+      const Touch<T>& touch = touches[row * 3 + index];
+      if (ceiling.hit && touch.point.y() > ceiling.point.y() - T(2) * rules.grain) continue;
+      add_row(column, T(0), touch);
+      is_blocked = is_blocked || touch.hit;
+    }
+    if (ceiling.hit) trace_past_ceiling(context, column, ceiling.point.y(), carpet);
+    if (is_blocked) context.refuse(LedgeRefusal::no_top);
+    if (!sees_wall) trace_hand_slots(context, column);
+    sees_wall = sees_wall || is_blocked;
+  }
+}
+
 }  // namespace detail
 
 /// Stage 1: a carpet of forward traces from the body, over the heights that it can reach.
@@ -267,38 +321,10 @@ template <std::floating_point T>
     return traces;
   }
 
-  // The odd margins keep rows off the round heights where levels put their edges.
-  const T lowest = rules.step_height + T(0.7) * rules.grain;
-  const T span = rules.max_height + T(0.83) * rules.hand_room - lowest;
-  const int rows = detail::step_count(span, rules.crouch_height / T(3), detail::LocalTracer<T>::most_rays / 3 - 1) + 1;
   const T side = rules.radius - T(2) * rules.grain;
-  const Carpet<T> carpet{{-side, lowest, T(0)},
-                         Vec3<T>::UnitZ(),
-                         Vec3<T>::UnitX() * side,
-                         detail::rise(span / static_cast<T>(rows - 1)),
-                         detail::scan_length(rules),
-                         3,
-                         rows};
-  const auto touches = tracer.cast_carpet(carpet);
-
-  constexpr std::array<std::size_t, 3> middle_first = {1, 0, 2};
-  bool sees_wall = false;
-  for (std::size_t i = 0; i < traces.size(); ++i) {
-    TraceColumn<T>& column = traces[i];
-    column.offset = side * (static_cast<T>(middle_first[i]) - T(1));
-    const detail::Touch<T> ceiling = tracer.cast_up({column.offset, lowest, T(0)}, span);
-    if (ceiling.distance < rules.hand_room && ceiling.hit) continue;
-    bool is_blocked = false;
-    for (auto row = static_cast<std::size_t>(rows); row-- > 0;) {
-      const detail::Touch<T>& touch = touches[row * 3 + middle_first[i]];
-      if (ceiling.hit && touch.point.y() > ceiling.point.y() - T(2) * rules.grain) continue;
-      detail::add_row(column, T(0), touch);
-      is_blocked = is_blocked || touch.hit;
-    }
-    if (ceiling.hit) detail::trace_past_ceiling(context, column, ceiling.point.y(), carpet);
-    if (is_blocked) context.refuse(LedgeRefusal::no_top);
-    if (!sees_wall) detail::trace_hand_slots(context, column);
-    sees_wall = sees_wall || is_blocked;
+  const int pairs = detail::step_count(side, rules.min_width, 3);
+  for (int pair = pairs; pair > 0; --pair) {
+    detail::trace_columns(context, side * static_cast<T>(pair) / static_cast<T>(pairs), traces);
   }
   return traces;
 }
@@ -312,16 +338,16 @@ template <std::floating_point T>
   for (const TraceColumn<T>& column : traces) {
     if (column.rows.empty()) continue;
     // Rows pass over and under a thin rail, so stations in the middle are close enough to land on one.
-    const bool is_middle = &column == traces.data();
+    const bool is_middle = &column == traces.begin();
     T first = rules.radius / T(2);
-    T spacing = is_middle ? T(4) * rules.grain : T(15) * rules.grain;
+    T spacing = is_middle ? T(4) * rules.grain : T(18) * rules.grain;
     if (context.tracer.has_sweep() && !context.tracer.is_batch()) {
       // One sweep of a thin blade finds the nearest thing at any height, and saves the stations before it.
       const T top = detail::lesser(column.rows[0].height - T(2) * rules.grain, rules.max_height);
       const std::optional<T> free = detail::sweep_column(context, column.offset, top, rules.grain);
       if (!free) continue;
       first = *free > rules.grain ? *free + T(2.5) * rules.grain : first;
-      spacing = is_middle ? T(10) * rules.grain : T(20) * rules.grain;
+      spacing = is_middle ? T(10) * rules.grain : T(25) * rules.grain;
     }
     detail::TopFinder<T>(context, column, first, spacing).find(tops);
   }

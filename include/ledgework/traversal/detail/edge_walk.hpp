@@ -42,6 +42,8 @@ class EdgeWalk {
 
   /// Whether the line's origin is on the top. Call it first: it fits the walk to a top as thin as a pane.
   bool starts_on_top() {
+    // The floor of a crack between two courses is no top, and rays dropped on it would begin inside the upper one.
+    if (tracer_.cast_between(sky_at(T(0)) - line_.forward * (T(2) * inset_), sky_at(T(0))).hit) return false;
     if (is_top_at(T(0))) return true;
     inset_ = T(0.4) * rules_.grain;
     return is_top_at(T(0));

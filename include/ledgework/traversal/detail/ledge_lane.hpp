@@ -83,10 +83,12 @@ class LedgeLane {
 
   bool can_rise_at(T gap, T height, bool is_first_try) {
     const Vec3<T> near_side = before_edge(gap, rules_.step_height);
-    if (!room_.may_pass(start(), near_side) || !room_.may_pass(before_edge(gap, height), before_edge(T(0), height)))
+    // A body that is pressed against the wall by its whole skin is free as soon as it backs off.
+    const Vec3<T> under_way = start() + unit_or<T>(near_side - start(), Vec3<T>::Zero()) * rules_.slack;
+    if (!room_.may_pass(under_way, near_side) || !room_.may_pass(before_edge(gap, height), before_edge(T(0), height)))
       return false;
     const bool is_known = risen_ && level_length<T>(*risen_ - near_side) < rules_.slack / T(4);
-    const auto gets_there = [&] { return is_known || room_.passes(start(), near_side); };
+    const auto gets_there = [&] { return is_known || room_.passes(under_way, near_side); };
     const auto rises = [&] {
       return (is_known && risen_->y() >= height) ||
              room_.fits(near_side, height - near_side.y() + rules_.crouch_height);

@@ -17,7 +17,8 @@ template <std::floating_point T>
   const T body = rules.radius + rules.margin;
   const T onward = greater(rules.deepest_stand + rules.hand_room, rules.deepest_landing) * facing(direction.z());
   const T back = rules.loosest_hang * facing(-direction.z());
-  const T moves = greater(greater(onward, back), 0) + (rules.side_step + rules.hand_room + body) * level;
+  const T aside = greater(rules.side_step + rules.hand_room, body + rules.hand_room / T(2));
+  const T moves = greater(greater(onward, back), 0) + (aside + body) * level;
   const T edges = (rules.min_width + T(3) * rules.radius) * level;
   const T grabs = rules.radius * across + greater(rules.reach * direction.z(), 0);
 

@@ -10,7 +10,13 @@ namespace ledgework::detail {
 /// The settings, and every tolerance that follows from them. The figures in comments are those of the defaults.
 template <std::floating_point T>
 struct LedgeRules : LedgeSettings<T> {
-  explicit LedgeRules(const LedgeSettings<T>& settings) : LedgeSettings<T>(settings) {}
+  explicit LedgeRules(const LedgeSettings<T>& settings) : LedgeSettings<T>(with_least_skin(settings)) {}
+
+  /// A body rests on the ground by touching it, so the skin is never thinner than rounding: 1.5 mm.
+  [[nodiscard]] static LedgeSettings<T> with_least_skin(LedgeSettings<T> settings) {
+    settings.skin = greater(settings.skin, settings.radius / T(200));
+    return settings;
+  }
 
   /// The scale of what counts as detail on a surface: 1 cm.
   T grain = this->radius / T(30);

@@ -18,7 +18,8 @@ class RaySettling {
   std::optional<T> find_lift(T most) {
     most_ = most;
     lift_over_face(normal_, rules_.radius / normal_.y() - rules_.radius);
-    for (int i = 0; i < meridians && lift_ <= most; ++i) {
+    // Ground that has lifted the body may be rough, and gets a second round, between the meridians of the first.
+    for (int i = 0; i < (lift_ > rules_.grain ? 2 : 1) * meridians && lift_ <= most; ++i) {
       for (int attempt = 0; attempt < 3; ++attempt) {
         if (lift_ > most || !lifts_along(outward(i))) break;
       }
@@ -45,7 +46,8 @@ class RaySettling {
 
   /// Meridians are taken out of turn, so that the rays between them make a star.
   [[nodiscard]] static Vec3<T> outward(int meridian) {
-    const T angle = T(2) * pi<T> * static_cast<T>(meridian * 3) / T(meridians);
+    const int half_steps = meridian * 6 + (meridian < meridians ? 0 : 1);
+    const T angle = pi<T> * static_cast<T>(half_steps) / T(meridians);
     return {std::sin(angle), T(0), std::cos(angle)};
   }
 
