@@ -35,9 +35,10 @@ Value value_of(ledgework::Result<Value> result) {
   return *std::move(result);
 }
 
-/// The mannequin with short legs and long arms, at rest in an A-pose. It is drawn as bones.
+/// The mannequin with short legs and long arms, at rest in an A-pose.
 Rig make_goblin() {
-  const ledgework::Skeleton mannequin = support::make_mannequin_skeleton();
+  const Rig original = support::make_mannequin();
+  const ledgework::Skeleton& mannequin = original.skeleton;
   std::vector<ledgework::Joint> joints;
   for (int joint = 0; joint < mannequin.size(); ++joint) {
     const std::string& name = mannequin.name(joint);
@@ -49,7 +50,16 @@ Rig make_goblin() {
     if (name == "hips") rest.translation.y() -= 0.24F;
     joints.push_back({name, mannequin.parent(joint), rest});
   }
-  return {value_of(ledgework::Skeleton::build(joints))};
+  Rig goblin = {value_of(ledgework::Skeleton::build(joints)), {}, original.meshes};
+  goblin.meshes[0].colour = {0.25F, 0.55F, 0.3F};
+  for (ledgework::SkinnedMesh& mesh : goblin.meshes) {
+    for (std::size_t bone = 0; bone < mesh.bone_joints.size(); ++bone) {
+      const std::string& name = mannequin.name(mesh.bone_joints[bone]);
+      if (name.ends_with("leg")) mesh.inverse_binds[bone].linear(1, 1) = 0.72F;
+      if (name.ends_with("arm")) mesh.inverse_binds[bone].linear *= 1.15F;
+    }
+  }
+  return goblin;
 }
 
 const Clip& choose_clip(const Rig& rig, const Options& options) {

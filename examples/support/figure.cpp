@@ -36,7 +36,14 @@ static void draw_bones(Canvas& canvas, const ledgework::Skeleton& skeleton, cons
                        const Affinef& placement, Colour colour) {
   std::vector<ledgework::Capsulef> bones;
   float total = 0;
-  for (int joint = 0; joint < skeleton.size(); ++joint) {
+  // Joints above the first fork, such as a root on the ground, are no part of the body.
+  int first_drawn = skeleton.size();
+  for (int joint = skeleton.size() - 1; joint > 0; --joint) {
+    const int parent = skeleton.parent(joint);
+    if (parent != joint - 1 && parent != ledgework::no_joint) first_drawn = std::min(first_drawn, parent + 1);
+  }
+  if (first_drawn == skeleton.size()) first_drawn = 0;
+  for (int joint = first_drawn; joint < skeleton.size(); ++joint) {
     const int parent = skeleton.parent(joint);
     if (parent == ledgework::no_joint) continue;
     bones.push_back({placement.point(model.position(parent)), placement.point(model.position(joint)), 0});
