@@ -87,7 +87,7 @@ TEST_CASE("real step and cubic keys, which assimp reads as linear, follow the sp
       check_near(model_at(rig, &rig.clips.at(i), time).joint(joint).point(point), expected.point(point));
     }
   }
-  CHECK(compared == 6);
+  CHECK(compared == 7);  // the clip "Linear Scale" is cubic too
 }
 
 #ifdef LEDGEWORK_HAS_ASSIMP
@@ -132,17 +132,23 @@ struct AssimpPose {
     double count = 0;
     for (const auto& [index, to_model] : meshes) {
       const aiMesh& mesh = *scene.mMeshes[index];
+      // Some files' weights do not sum to 1, and assimp leaves them so.
+      std::vector<double> totals(mesh.mNumVertices);
       const auto add_vertex = [&](const aiMatrix4x4& matrix, unsigned vertex, double weight) {
         const aiVector3D point = matrix * mesh.mVertices[vertex];
         sum += weight * Vec3d(point.x, point.y, point.z);
-        count += weight;
       };
+      for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+        for (const auto& part : std::span(bone->mWeights, bone->mNumWeights)) totals[part.mVertexId] += part.mWeight;
+      }
       for (unsigned i = 0; !mesh.HasBones() && i < mesh.mNumVertices; ++i) add_vertex(to_model, i, 1);
       for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
         const aiMatrix4x4 matrix = joints.at(bone->mName.C_Str()) * bone->mOffsetMatrix;
-        for (const auto& part : std::span(bone->mWeights, bone->mNumWeights))
-          add_vertex(matrix, part.mVertexId, part.mWeight);
+        for (const auto& part : std::span(bone->mWeights, bone->mNumWeights)) {
+          add_vertex(matrix, part.mVertexId, part.mWeight / totals[part.mVertexId]);
+        }
       }
+      count += mesh.mNumVertices;
     }
     return sum / count;
   }
