@@ -103,6 +103,14 @@ TEST_CASE("missing roles do not change where the limbs point") {
   }
 }
 
+TEST_CASE("a finger that the source lacks closes with its neighbour") {
+  const Skeleton& skeleton = mannequin().skeleton;
+  Humanoid few = *map_humanoid(skeleton);
+  for (const Role role : {Role::right_little_1, Role::right_little_2, Role::right_little_3}) few.set(role, no_joint);
+  const Pose fist = mannequin_pose("sword_slash", 0);
+  CHECK(farthest(skeleton, carried({skeleton, few}, {skeleton}, fist), fist) < 1e-3F);
+}
+
 TEST_CASE("feet that hang from the root follow their legs, lifted or not") {
   const Skeleton& plain = mannequin().skeleton;
   std::vector<Joint> joints = joints_of(plain, plain.rest());

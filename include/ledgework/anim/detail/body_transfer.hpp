@@ -27,6 +27,11 @@ using RoleDrivers = ByRole<std::optional<Role>>;
     const Role base = on_side(role_after(Role::left_thumb_1, 3 * (k / 2)), k % 2);
     if (!source.has(role_after(base, 1))) drivers[base].reset();
   }
+  // A finger that the source lacks moves with its neighbour toward the index, as in a mitten.
+  for (int k = 0; k < 18; ++k) {
+    const Role finger = on_side(role_after(Role::left_middle_1, k / 2), k % 2);
+    if (!source.has(finger) && target.has(finger)) drivers[finger] = drivers[role_after(finger, -3)];
+  }
   return drivers;
 }
 
