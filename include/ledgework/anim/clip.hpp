@@ -17,8 +17,7 @@ class Clip {
   /// The limit on the memory that a clip's keys take.
   static constexpr std::size_t max_bytes = detail::most_clip_bytes;
 
-  /// Returns a `Result<Clip>`, which cannot be named until the class is complete.
-  static auto build(const Skeleton& skeleton, const ClipSource& source) {
+  static Result<Clip> build(const Skeleton& skeleton, const ClipSource& source) {
     Clip clip;
     std::optional<Error> fault = detail::build_clip(skeleton, source, clip.storage_);
     return fault ? Result<Clip>(std::move(*fault)) : Result<Clip>(std::move(clip));

@@ -27,12 +27,9 @@ class Skeleton {
   static constexpr int max_depth = 256;
 
   /// Parents come before their children. Rest rotations are brought to unit length.
-  /// Returns a `Result<Skeleton>`, which cannot be named until the class is complete.
-  static auto build(std::vector<Joint> joints) {
-    using Built = Result<Skeleton>;
+  static Result<Skeleton> build(std::vector<Joint> joints) {
     if (joints.size() > static_cast<std::size_t>(max_joints)) {
-      return Built(
-          Error{.cause = std::to_string(joints.size()) + " joints, and the limit is " + std::to_string(max_joints)});
+      return Error{.cause = std::to_string(joints.size()) + " joints, and the limit is " + std::to_string(max_joints)};
     }
     Skeleton skeleton;
     skeleton.rest_ = Pose(static_cast<int>(joints.size()));
@@ -40,8 +37,7 @@ class Skeleton {
     for (Joint& joint : joints) {
       const int index = skeleton.size();
       if (std::string cause = fault_of(joint, depths); !cause.empty()) {
-        return Built(
-            Error{.place = "joint " + std::to_string(index) + " \"" + joint.name + '"', .cause = std::move(cause)});
+        return Error{.place = "joint " + std::to_string(index) + " \"" + joint.name + '"', .cause = std::move(cause)};
       }
       depths.push_back(joint.parent == no_joint ? 1 : depths[static_cast<std::size_t>(joint.parent)] + 1);
       // One that is as near to unit length as floats come keeps its bits, so that building again changes nothing.
@@ -52,7 +48,7 @@ class Skeleton {
       skeleton.parents_.push_back(joint.parent);
       skeleton.names_.push_back(std::move(joint.name));
     }
-    return Built(std::move(skeleton));
+    return skeleton;
   }
 
   [[nodiscard]] int size() const { return static_cast<int>(parents_.size()); }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cassert>
-#include <concepts>
+
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace ledgework {
@@ -23,7 +24,8 @@ struct Error {
 };
 
 /// An asset, or the error that stopped it.
-template <std::movable Value>
+template <class Value>
+requires std::is_class_v<Value>
 class [[nodiscard]] Result {
  public:
   Result(Value value) : value_(std::move(value)) {}  // NOLINT(google-explicit-constructor): returned as it is

@@ -30,12 +30,18 @@ struct Affine {
   Eigen::Matrix<T, 3, 3> linear = Eigen::Matrix<T, 3, 3>::Identity();
   Vec3<T> translation = Vec3<T>::Zero();
 
-  [[nodiscard]] Vec3<T> vector(const Vec3<T>& v) const { return linear * v; }
+  // Written out, because compilers stop inlining Eigen's products in a large file.
+  [[nodiscard]] Vec3<T> vector(const Vec3<T>& v) const {
+    const auto row = [&](int i) { return linear(i, 0) * v.x() + linear(i, 1) * v.y() + linear(i, 2) * v.z(); };
+    return {row(0), row(1), row(2)};
+  }
   [[nodiscard]] Vec3<T> point(const Vec3<T>& p) const { return translation + vector(p); }
 
   /// `inner` first, then `outer`.
   friend Affine operator*(const Affine& outer, const Affine& inner) {
-    return {outer.linear * inner.linear, outer.point(inner.translation)};
+    Affine result = {outer.linear, outer.point(inner.translation)};
+    for (int axis = 0; axis < 3; ++axis) result.linear.col(axis) = outer.vector(inner.linear.col(axis));
+    return result;
   }
 };
 using Affinef = Affine<float>;
