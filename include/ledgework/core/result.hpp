@@ -25,7 +25,7 @@ struct Error {
 
 /// An asset, or the error that stopped it.
 template <class Value>
-requires std::is_class_v<Value>
+requires std::is_object_v<Value>
 class [[nodiscard]] Result {
  public:
   Result(Value value) : value_(std::move(value)) {}  // NOLINT(google-explicit-constructor): returned as it is

@@ -62,7 +62,7 @@ namespace detail {
 
 /// The limb's joints in model space.
 template <PoseReader Accessor, std::floating_point T>
-[[nodiscard]] Limb<T> read_limb(const Accessor& pose, const ledgework::LimbJoints<T>& joints, const Affine<T>& root) {
+[[nodiscard]] Limb<T> read_limb(const Accessor& pose, const LimbJoints<T>& joints, const Affine<T>& root) {
   const Affine<T> mid = root * transform_under(pose, joints.mid, joints.root);
   const Vec3<T> end = descends_from(pose, joints.end, joints.mid)
                           ? mid.point(transform_under(pose, joints.end, joints.mid).translation)
@@ -94,8 +94,7 @@ void stretch_bone(Accessor& pose, int tip, int root, T scale) {
 
 /// One solve, written to the root and mid joints.
 template <PoseAccessor Accessor, std::floating_point T>
-TwoBoneSolution<T> bend_limb(Accessor& pose, const ledgework::LimbJoints<T>& joints, const LimbGoal<T>& goal,
-                             bool& is_even) {
+TwoBoneSolution<T> bend_limb(Accessor& pose, const LimbJoints<T>& joints, const LimbGoal<T>& goal, bool& is_even) {
   const Affine<T> parent = model_transform(pose, pose.parent(joints.root));
   const Limb<T> limb = read_limb(pose, joints, parent * to_affine<T>(pose.local(joints.root)));
   const Vec3<T> pole = goal.pole ? *goal.pole : carried_pole(limb, goal.target);
@@ -123,7 +122,7 @@ TwoBoneSolution<T> bend_limb(Accessor& pose, const ledgework::LimbJoints<T>& joi
 
 /// Turns the twist joints of the bone from `root` to `tip`, each by `angle_at(share)`, and leaves the tip as it is.
 template <PoseAccessor Accessor, std::floating_point T, std::invocable<T> AngleAt>
-void spread_twist(Accessor& pose, const ledgework::LimbJoints<T>& joints, int root, int tip, AngleAt angle_at) {
+void spread_twist(Accessor& pose, const LimbJoints<T>& joints, int root, int tip, AngleAt angle_at) {
   const Affine<T> end = model_transform(pose, tip);
   const Vec3<T> bone = end.translation - model_transform(pose, root).translation;
   std::array<std::optional<Quat<T>>, std::tuple_size_v<decltype(joints.twists)>> wanted;
@@ -143,7 +142,7 @@ void spread_twist(Accessor& pose, const ledgework::LimbJoints<T>& joints, int ro
 }
 
 template <PoseReader Accessor, std::floating_point T>
-[[nodiscard]] bool is_limb(const Accessor& pose, const ledgework::LimbJoints<T>& joints) {
+[[nodiscard]] bool is_limb(const Accessor& pose, const LimbJoints<T>& joints) {
   return joints.root >= 0 && joints.mid >= 0 && joints.end >= 0 && joints.mid != joints.root &&
          descends_from(pose, joints.mid, joints.root) && !descends_from(pose, joints.mid, joints.end);
 }

@@ -10,7 +10,7 @@
 
 namespace ledgework::detail {
 
-struct LimbJoints {
+struct FoundLimb {
   int upper = no_joint;
   int lower = no_joint;
   int end = no_joint;
@@ -28,8 +28,8 @@ inline constexpr LimbWords arm_words = {Role::left_upper_arm, " upperarm uparm a
 inline constexpr LimbWords leg_words = {Role::left_upper_leg, " upperleg upleg legupper thigh femur hip leg ",
                                         " lowerleg leglower lowleg calf shin tibia knee leg ", " ankle foot "};
 
-[[nodiscard]] inline LimbJoints named_limb(const JointTree& tree, const LimbWords& words, int side) {
-  LimbJoints best;
+[[nodiscard]] inline FoundLimb named_limb(const JointTree& tree, const LimbWords& words, int side) {
+  FoundLimb best;
   int best_fit = 0;
   for (int lower = 0; lower < tree.size(); ++lower) {
     int fit = tree[lower].name.fit(words.lower, side);
@@ -57,7 +57,7 @@ inline constexpr LimbWords leg_words = {Role::left_upper_leg, " upperleg upleg l
 }
 
 /// A hand or foot. Where the limb stops at its lower bone, as in a rig that is animated by IK, it may hang elsewhere.
-[[nodiscard]] inline int limb_end(const JointTree& tree, const LimbJoints& limb, const LimbWords& words, int side) {
+[[nodiscard]] inline int limb_end(const JointTree& tree, const FoundLimb& limb, const LimbWords& words, int side) {
   const std::vector<int> below = tree.under(limb.lower);
   const int named = tree.best_named(below, words.end, side);
   if (named != no_joint) return named;
@@ -85,24 +85,24 @@ class LongBones {
     }
   }
 
-  [[nodiscard]] const LimbJoints& at(int joint) const { return best_[static_cast<std::size_t>(joint)]; }
+  [[nodiscard]] const FoundLimb& at(int joint) const { return best_[static_cast<std::size_t>(joint)]; }
 
   /// The shorter of the two.
-  [[nodiscard]] float length(const LimbJoints& limb) const {
+  [[nodiscard]] float length(const FoundLimb& limb) const {
     if (limb.end == no_joint) return 0;
     return lesser(tree_.distance(limb.upper, limb.lower), tree_.distance(limb.lower, limb.end));
   }
 
  private:
-  void offer(int joint, const LimbJoints& limb) {
+  void offer(int joint, const FoundLimb& limb) {
     if (length(limb) > length(at(joint))) best_[static_cast<std::size_t>(joint)] = limb;
   }
 
   const JointTree& tree_;
-  std::vector<LimbJoints> best_;
+  std::vector<FoundLimb> best_;
 };
 
-using LimbPair = std::array<LimbJoints, 2>;
+using LimbPair = std::array<FoundLimb, 2>;
 
 /// The longest pair of like branches, other than one that shares joints with `taken`.
 [[nodiscard]] inline std::optional<LimbPair> longest_twins(const JointTree& tree, const LongBones& bones,
@@ -112,7 +112,7 @@ using LimbPair = std::array<LimbJoints, 2>;
     return std::abs(tree.distance(a, b) - tree.distance(c, d)) <= mismatch * tree.distance(a, b);
   };
   const auto is_free = [&](int branch) {
-    const auto meets = [&](const LimbJoints& limb) {
+    const auto meets = [&](const FoundLimb& limb) {
       return tree.holds(branch, limb.upper) || tree.holds(limb.upper, branch);
     };
     return !taken || !(meets((*taken)[0]) || meets((*taken)[1]));
@@ -120,10 +120,10 @@ using LimbPair = std::array<LimbJoints, 2>;
   std::optional<LimbPair> best;
   for (int first = 0; first < tree.size(); ++first) {
     const int parent = tree[first].parent;
-    const LimbJoints& a = bones.at(first);
+    const FoundLimb& a = bones.at(first);
     if (parent == no_joint || bones.length(a) <= (best ? bones.length((*best)[0]) : 0) || !is_free(first)) continue;
     for (const int second : tree.children(parent)) {
-      const LimbJoints& b = bones.at(second);
+      const FoundLimb& b = bones.at(second);
       if (second == first || b.end == no_joint || !is_free(second)) continue;
       if (alike(a.upper, a.lower, b.upper, b.lower) && alike(a.lower, a.end, b.lower, b.end) &&
           alike(parent, a.upper, parent, b.upper)) {
@@ -147,7 +147,7 @@ using LimbPair = std::array<LimbJoints, 2>;
   if (tree.holds(fork(arms), fork(legs))) std::swap(legs, arms);
   // The toes point ahead. Without them, take glTF's +Z. Either way the space is taken to be right-handed.
   Vec3f ahead = Vec3f::Zero();
-  for (const LimbJoints& leg : legs) {
+  for (const FoundLimb& leg : legs) {
     for (const int toe : tree.under(leg.end)) ahead += tree.span(leg.end, toe);
   }
   const Vec3f up = tree.span(fork(legs), fork(arms));

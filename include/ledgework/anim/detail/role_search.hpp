@@ -83,11 +83,11 @@ class RoleSearch {
     return true;
   }
 
-  void offer_limb(const LimbWords& words, int side, const LimbJoints& limb) {
+  void offer_limb(const LimbWords& words, int side, const FoundLimb& limb) {
     const Role upper = on_side(words.left_upper, side);
     offer(upper, limb.upper);
     offer(role_after(upper, 1), limb.lower);
-    const LimbJoints chosen = {roles_[upper], roles_[role_after(upper, 1)]};
+    const FoundLimb chosen = {roles_[upper], roles_[role_after(upper, 1)]};
     if (chosen.upper == no_joint || chosen.lower == no_joint) return;
     if (chosen.lower == limb.lower) offer(role_after(upper, 2), limb.end);
     offer(role_after(upper, 2), limb_end(tree_, chosen, words, side));
