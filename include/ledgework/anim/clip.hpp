@@ -28,6 +28,9 @@ class Clip {
   [[nodiscard]] float duration() const { return storage_.duration; }
   [[nodiscard]] int joint_count() const { return storage_.still.size(); }
 
+  /// The memory that its keys take.
+  [[nodiscard]] std::size_t bytes() const { return storage_.values.size() * sizeof(float); }
+
   /// Whether the joint ever differs from its rest transform by more than an exporter's noise. False for `no_joint`.
   [[nodiscard]] bool animates(int joint) const {
     return joint >= 0 && joint < joint_count() && storage_.animated[static_cast<std::size_t>(joint)];

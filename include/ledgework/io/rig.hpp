@@ -69,9 +69,13 @@ struct RigOptions {
   Result<Skeleton> skeleton = Skeleton::build(std::move(source.joints));
   if (!skeleton) return Error{file, skeleton.error().place, skeleton.error().cause};
   Rig rig{*std::move(skeleton), {}, std::move(source.meshes)};
+  std::size_t bytes = 0;
   for (const ClipSource& keys : source.clips) {
     Result<Clip> clip = Clip::build(rig.skeleton, keys);
     if (!clip) return Error{file, clip.error().place, clip.error().cause};
+    bytes += clip->bytes();
+    if (bytes > 2 * Clip::max_bytes)
+      return Error{file, "clip \"" + keys.name + '"', "the clips take more than the limit of 1 GiB"};
     rig.clips.push_back(*std::move(clip));
   }
   return rig;
