@@ -1,0 +1,48 @@
+#pragma once
+
+// Attack shapes that ride on the joints of a clip.
+
+#include <ledgework/anim/clip.hpp>
+#include <ledgework/melee/swing_path.hpp>
+
+namespace ledgework {
+
+/// A capsule that is fixed to a joint, such as a blade in a hand.
+struct AttackShape {
+  int joint = no_joint;
+  /// Its ends are in the joint's space, and its radius in model space.
+  Capsulef local = {};
+
+  /// In model space, for a model transform of the joint.
+  [[nodiscard]] Capsulef on(const Affinef& model) const {
+    return {model.point(local.a), model.point(local.b), local.radius};
+  }
+};
+
+namespace detail {
+
+/// A clip at one time, as a `PoseReader` that samples only the joints that it is asked for.
+struct ClipMoment {
+  const Skeleton& skeleton;
+  const Clip& clip;
+  float time;
+
+  [[nodiscard]] int parent(int joint) const { return skeleton.parent(joint); }
+  [[nodiscard]] Transformf local(int joint) const { return sample_joint(clip, joint, time); }
+};
+
+}  // namespace detail
+
+/// The shape's path through the clip, from `begin` to `end`. A joint or a clip that is not the skeleton's is a
+/// `bad_shape`.
+[[nodiscard]] inline SwingPathf bake_swing(const Skeleton& skeleton, const Clip& clip, const AttackShape& shape,
+                                           float begin, float end, float tolerance = 0.0005F) {
+  const bool fits = shape.joint >= 0 && shape.joint < skeleton.size() && clip.joint_count() == skeleton.size();
+  const auto shape_at = [&](float time) {
+    return fits ? shape.on(model_transform(detail::ClipMoment{skeleton, clip, time}, shape.joint))
+                : Capsulef{.radius = -1};
+  };
+  return SwingPathf::bake(shape_at, begin, end, tolerance);
+}
+
+}  // namespace ledgework
