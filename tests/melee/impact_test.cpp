@@ -1,7 +1,10 @@
+#include "support/mannequin.hpp"
 #include "support/random_swing.hpp"
 #include "support/scene.hpp"
 
+#include <ledgework/anim/model_pose.hpp>
 #include <ledgework/melee/swing.hpp>
+#include <ledgework/melee/swing_clip.hpp>
 #include <ledgework/melee/world_impact.hpp>
 
 #include <doctest/doctest.h>
@@ -180,6 +183,23 @@ TEST_CASE("B2: one swing through three targets in one update hits each once, in 
   Swing cramped;
   CHECK(cramped.update(attack, {0, 0.25F}, shapes, std::span(room).first(1))[0].target == 9);
   CHECK_FALSE(cramped.has_hit(7));
+}
+
+TEST_CASE("a path that is baked from a clip follows the posed hand") {
+  const Rig rig = support::make_mannequin();
+  const Clip& slash = *rig.find_clip("sword_slash");
+  const AttackShape sword = {rig.skeleton.find("right_hand"), {{0, 0, 0.1F}, {0, 0, 0.9F}, 0.02F}};
+  const SwingPathf path = bake_swing(rig.skeleton, slash, sword, 0, slash.duration());
+  Pose pose;
+  ModelPose model;
+  float worst = 0;
+  for (float time = 0; time < slash.duration(); time += 0.0007F) {
+    sample(slash, time, pose);
+    local_to_model(rig.skeleton, pose, model);
+    worst = std::max(worst, (path.at(time).b - model.joint(sword.joint).point(sword.local.b)).norm());
+  }
+  CHECK(worst < 0.0005F);
+  CHECK(bake_swing(rig.skeleton, slash, {no_joint}, 0, 1).fault() == SwingFault::bad_shape);
 }
 
 TEST_CASE("a swing meets the world through a batch and through rays alone") {

@@ -23,6 +23,8 @@ struct Impact {
   T along = T(0);
   /// When in the update: 0 at its start and 1 at its end.
   T share = T(0);
+  /// Unit, from the attack shape's `a` to its `b`; zero if it has no length.
+  Vec3<T> axis = Vec3<T>::Zero();
 };
 using Impactf = Impact<float>;
 using Impactd = Impact<double>;

@@ -133,13 +133,16 @@ class BladeTrack {
                  static_cast<double>(next->time - next[-1].time);
     }
     const Vec3d target_velocity = (target_point(share + nudge) - target_point(share - nudge)) * rate;
+    const Capsuled blade = blade_at(share);
+    const Vec3d axis = target_.at(share).rotation * unit_or<double>(blade.b - blade.a, Vec3d::Zero());
     return {time_at(share),
             target_point(share).template cast<T>(),
             (target_.at(share).rotation * normal).template cast<T>(),
             velocity.cast<T>(),
             target_velocity.cast<T>(),
             static_cast<T>(along),
-            static_cast<T>(share)};
+            static_cast<T>(share),
+            axis.cast<T>()};
   }
 
  private:
