@@ -13,8 +13,8 @@ template <std::floating_point T>
 struct Spline {
   std::span<const Vec3<T>> points = {};
   /// The way it sets out and the way it arrives, of any length. Zero leaves that end free.
-  Vec3<T> start_direction = Vec3<T>::Zero();
-  Vec3<T> end_direction = Vec3<T>::Zero();
+  Vec3<T> start_direction = Vec3<T>(0, 0, 0);
+  Vec3<T> end_direction = Vec3<T>(0, 0, 0);
 };
 using Splinef = Spline<float>;
 using Splined = Spline<double>;
@@ -24,9 +24,9 @@ namespace detail {
 /// The part of a spline from one point to the next, measured from the first of them, for `t` from 0 to 1.
 template <std::floating_point T>
 struct CubicPiece {
-  Vec3<T> linear = Vec3<T>::Zero();
-  Vec3<T> quadratic = Vec3<T>::Zero();
-  Vec3<T> cubic = Vec3<T>::Zero();
+  Vec3<T> linear = Vec3<T>(0, 0, 0);
+  Vec3<T> quadratic = Vec3<T>(0, 0, 0);
+  Vec3<T> cubic = Vec3<T>(0, 0, 0);
 
   [[nodiscard]] Vec3<T> point(T t) const { return (linear + (quadratic + cubic * t) * t) * t; }
   [[nodiscard]] Vec3<T> velocity(T t) const { return linear + (quadratic * T(2) + cubic * (T(3) * t)) * t; }

@@ -7,11 +7,11 @@ namespace ledgework {
 /// Scales, then rotates, then translates.
 template <std::floating_point T>
 struct Transform {
-  Vec3<T> translation = Vec3<T>::Zero();
+  Vec3<T> translation = Vec3<T>(0, 0, 0);
   /// Unit length.
-  Quat<T> rotation = Quat<T>::Identity();
+  Quat<T> rotation = Quat<T>(1, 0, 0, 0);
   /// A negative part mirrors.
-  Vec3<T> scale = Vec3<T>::Ones();
+  Vec3<T> scale = Vec3<T>(1, 1, 1);
 
   [[nodiscard]] Vec3<T> vector(const Vec3<T>& v) const { return rotation * Vec3<T>(scale.cwiseProduct(v)); }
   [[nodiscard]] Vec3<T> point(const Vec3<T>& p) const { return translation + vector(p); }
@@ -28,7 +28,7 @@ template <std::floating_point T>
 struct Affine {
   /// Its columns are where the x, y and z axes go.
   Eigen::Matrix<T, 3, 3> linear = Eigen::Matrix<T, 3, 3>::Identity();
-  Vec3<T> translation = Vec3<T>::Zero();
+  Vec3<T> translation = Vec3<T>(0, 0, 0);
 
   // Written out, because compilers stop inlining Eigen's products in a large file.
   [[nodiscard]] Vec3<T> vector(const Vec3<T>& v) const {

@@ -9,14 +9,14 @@ namespace ledgework {
 template <std::floating_point T>
 struct AimSettings {
   /// In the local space of the chain's last joint: the way the gaze or barrel points, and a point on its line.
-  Vec3<T> axis = Vec3<T>::UnitZ();
-  Vec3<T> offset = Vec3<T>::Zero();
+  Vec3<T> axis = Vec3<T>(0, 0, 1);
+  Vec3<T> offset = Vec3<T>(0, 0, 0);
   /// Each joint's part of the turn, root first, in any unit; the caller owns them. A joint past the end of the list has
   /// none. With no list, or no share over zero, the parts are equal.
   std::span<const T> shares = {};
   /// Model space: the way the body faces, and its up. Yaw and pitch are measured from these.
-  Vec3<T> forward = Vec3<T>::UnitZ();
-  Vec3<T> up = Vec3<T>::UnitY();
+  Vec3<T> forward = Vec3<T>(0, 0, 1);
+  Vec3<T> up = Vec3<T>(0, 1, 0);
   /// Radians, right-handed about `up`, within a half turn either way.
   T min_yaw = radians(T(-80));
   T max_yaw = radians(T(80));

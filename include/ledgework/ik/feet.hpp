@@ -34,7 +34,7 @@ struct FeetQuery {
   /// From 0 to 1. Ease it to 0 for a jump.
   T weight = T(1);
   /// Of whatever the character stands on, in world space.
-  Vec3<T> ground_velocity = Vec3<T>::Zero();
+  Vec3<T> ground_velocity = Vec3<T>(0, 0, 0);
   /// For each leg, from the clip's own contact marks. If it is empty, height and speed decide.
   std::span<const bool> contacts = {};
   /// Receives the rays.

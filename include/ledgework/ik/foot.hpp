@@ -13,7 +13,7 @@ namespace ledgework {
 template <std::floating_point T>
 struct FootSettings {
   /// Against gravity.
-  Vec3<T> up = Vec3<T>::UnitY();
+  Vec3<T> up = Vec3<T>(0, 1, 0);
   /// How far over or under the character's floor a foot looks for ground. Raise it for steeper stairs.
   T max_step = T(0.55);
   /// Steepest ground that a foot tilts to, in radians. Raise it and ankles bend further.
@@ -52,15 +52,15 @@ using FootSettingsd = FootSettings<double>;
 template <std::floating_point T>
 struct AnimatedFoot {
   /// The character's origin. The animation's floor is the level plane through it.
-  Vec3<T> origin = Vec3<T>::Zero();
-  Vec3<T> ankle = Vec3<T>::Zero();
+  Vec3<T> origin = Vec3<T>(0, 0, 0);
+  Vec3<T> ankle = Vec3<T>(0, 0, 0);
   /// The ball of the foot; the ankle again for a foot with no toe.
-  Vec3<T> toe = Vec3<T>::Zero();
+  Vec3<T> toe = Vec3<T>(0, 0, 0);
   /// How high each is when the foot stands flat.
   T ankle_height = T(0);
   T toe_height = T(0);
   /// Of whatever the character stands on, so that a locked foot rides along.
-  Vec3<T> ground_velocity = Vec3<T>::Zero();
+  Vec3<T> ground_velocity = Vec3<T>(0, 0, 0);
   /// From the clip's own contact marks. With none, height and speed decide.
   std::optional<bool> contact = {};
 };
@@ -70,9 +70,9 @@ using AnimatedFootd = AnimatedFoot<double>;
 /// In world space.
 template <std::floating_point T>
 struct PlacedFoot {
-  Vec3<T> ankle = Vec3<T>::Zero();
+  Vec3<T> ankle = Vec3<T>(0, 0, 0);
   /// To apply to the animated foot's rotation.
-  Quat<T> tilt = Quat<T>::Identity();
+  Quat<T> tilt = Quat<T>(1, 0, 0, 0);
   /// Of the ground under the foot, over the animation's floor, with steps smoothed as for the pelvis.
   T support_height = T(0);
 };
@@ -255,21 +255,21 @@ class Foot {
   bool is_started_ = false;
   bool in_contact_ = false;
   /// In world space. The animated ankle and toe, and the ground under the heel, are relative to it.
-  Vec3<T> origin_ = Vec3<T>::Zero();
-  Vec3<T> ankle_ = Vec3<T>::Zero();
-  Vec3<T> toe_ = Vec3<T>::Zero();
-  Vec3<T> sole_ = Vec3<T>::Zero();
+  Vec3<T> origin_ = Vec3<T>(0, 0, 0);
+  Vec3<T> ankle_ = Vec3<T>(0, 0, 0);
+  Vec3<T> toe_ = Vec3<T>(0, 0, 0);
+  Vec3<T> sole_ = Vec3<T>(0, 0, 0);
   /// Level, from the animated foot to the locked one.
-  Vec3<T> slip_ = Vec3<T>::Zero();
-  Vec3<T> slip_velocity_ = Vec3<T>::Zero();
-  Vec3<T> gradient_ = Vec3<T>::Zero();
+  Vec3<T> slip_ = Vec3<T>(0, 0, 0);
+  Vec3<T> slip_velocity_ = Vec3<T>(0, 0, 0);
+  Vec3<T> gradient_ = Vec3<T>(0, 0, 0);
   /// What is left of past jumps in the ground.
   T height_lag_ = T(0);
   T height_lag_velocity_ = T(0);
   T support_lag_ = T(0);
   T support_lag_velocity_ = T(0);
-  Vec3<T> gradient_lag_ = Vec3<T>::Zero();
-  Vec3<T> gradient_lag_velocity_ = Vec3<T>::Zero();
+  Vec3<T> gradient_lag_ = Vec3<T>(0, 0, 0);
+  Vec3<T> gradient_lag_velocity_ = Vec3<T>(0, 0, 0);
 };
 using Footf = Foot<float>;
 using Footd = Foot<double>;

@@ -27,8 +27,8 @@ using Socketsd = Sockets<double>;
 /// Where the wrists should be, in the space of the limbs.
 template <std::floating_point T>
 struct HoldGoal {
-  Vec3<T> lead = Vec3<T>::Zero();
-  Vec3<T> off = Vec3<T>::Zero();
+  Vec3<T> lead = Vec3<T>(0, 0, 0);
+  Vec3<T> off = Vec3<T>(0, 0, 0);
   /// Share of its length to which an arm straightens before the object is drawn in. Raise it and the object stays put
   /// for longer, but the elbow snaps straight. An arm that came in straighter than this may stay so.
   T max_extension = T(0.98);
@@ -39,7 +39,7 @@ using HoldGoald = HoldGoal<double>;
 template <std::floating_point T>
 struct HoldFit {
   /// To be added to both targets and to the object. Exactly zero if both arms reach as things stand.
-  Vec3<T> shift = Vec3<T>::Zero();
+  Vec3<T> shift = Vec3<T>(0, 0, 0);
   /// Both arms reach their shifted targets. If no shift allows that, the leading arm still does.
   bool held = false;
 };

@@ -48,7 +48,7 @@ struct HoldResult {
   /// Where to draw the object. It is in the leading hand at any weight.
   Affine<T> object = {};
   /// How far the object was moved so that both arms could reach.
-  Vec3<T> drawn_in = Vec3<T>::Zero();
+  Vec3<T> drawn_in = Vec3<T>(0, 0, 0);
   /// The weight is 1 and the off hand is on its place.
   bool held = false;
 };

@@ -82,9 +82,9 @@ bool follow_spline(const C& chain, const SplineGoal<T>& goal) {
   const T scale = covering_scale(chain, goal, length);
   SplineWalk<T> rest(goal.rest, chain.space());
   SplineWalk<T> curve(goal.curve, chain.space());
-  Quat<T> full = Quat<T>::Identity();
-  Quat<T> applied = Quat<T>::Identity();
-  Vec3<T> authored = Vec3<T>::Zero();
+  Quat<T> full = Quat<T>(1, 0, 0, 0);
+  Quat<T> applied = Quat<T>(1, 0, 0, 0);
+  Vec3<T> authored = Vec3<T>(0, 0, 0);
   T covered = 0;
   const auto turn_of = [&](const ChainBone<T>& bone) {
     const T share = covered / length;

@@ -11,7 +11,7 @@ struct BendGoal {
   /// Model space: how far the tip moves. With none, it goes wherever an even spread of `turn` takes it.
   std::optional<Vec3<T>> move = std::nullopt;
   /// Model space: how the tip turns, with all that it carries.
-  Quat<T> turn = Quat<T>::Identity();
+  Quat<T> turn = Quat<T>(1, 0, 0, 0);
   /// From 0 to 1: how far the chain may straighten, or bow, to bring the tip to the right distance. At 0 it keeps its
   /// curve, and the tip stops on the line from the root to its goal.
   T give = 1;
@@ -48,7 +48,7 @@ template <std::floating_point T>
 
 template <Chain C, std::floating_point T>
 [[nodiscard]] Vec3<T> bowed_span(const C& chain, const Vec3<T>& axis, T bow) {
-  Vec3<T> span = Vec3<T>::Zero();
+  Vec3<T> span = Vec3<T>(0, 0, 0);
   chain.read([&](const ChainBone<T>& bone) { span += bowing(bone.vector, axis, bow) * bone.vector; });
   return span;
 }

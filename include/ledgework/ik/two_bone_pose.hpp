@@ -28,7 +28,7 @@ struct LimbJoints {
   /// Those of the upper bone and then those of the lower, each from root to tip.
   std::array<TwistJoint<T>, 4> twists = {};
   /// The bend axis in the space of `root`, as `measure_hinge` gives it. Zero derives it from each pose.
-  Vec3<T> hinge = Vec3<T>::Zero();
+  Vec3<T> hinge = Vec3<T>(0, 0, 0);
   /// As in `Limb`.
   T min_bend = T(0);
   T max_bend = pi<T>;
@@ -39,7 +39,7 @@ using LimbJointsd = LimbJoints<double>;
 /// In model space.
 template <std::floating_point T>
 struct LimbGoal {
-  Vec3<T> target = Vec3<T>::Zero();
+  Vec3<T> target = Vec3<T>(0, 0, 0);
   /// The position that the mid joint bends toward. With none, the limb keeps the bend side that it was given.
   std::optional<Vec3<T>> pole = {};
   /// The end's `model_rotation`. With none, the end turns along with the lower bone.
@@ -184,7 +184,7 @@ bool reach(Accessor&& pose, const LimbJoints<PoseScalar<std::remove_cvref_t<Acce
     upper = solution.upper * upper;
   }
 
-  Quat<T> wrist = Quat<T>::Identity();
+  Quat<T> wrist = Quat<T>(1, 0, 0, 0);
   if (goal.rotation) {
     const Quat<T> whole = detail::unit_turn(*goal.rotation) * model_rotation(pose, joints.end).conjugate();
     wrist = detail::part_of_turn(whole, detail::lesser(goal.weight, 1));

@@ -10,14 +10,14 @@ namespace ledgework {
 template <std::floating_point T>
 struct Limb {
   /// Shoulder or hip.
-  Vec3<T> root = Vec3<T>::Zero();
+  Vec3<T> root = Vec3<T>(0, 0, 0);
   /// Elbow or knee.
-  Vec3<T> mid = Vec3<T>::Zero();
+  Vec3<T> mid = Vec3<T>(0, 0, 0);
   /// Wrist or ankle.
-  Vec3<T> end = Vec3<T>::Zero();
+  Vec3<T> end = Vec3<T>(0, 0, 0);
   /// Bend axis in model space, along `(mid - root) x (end - mid)`, of any length. Zero derives it from the joints.
   /// Give it if the animation ever locks the limb straight, where the joints no longer show the axis.
-  Vec3<T> hinge = Vec3<T>::Zero();
+  Vec3<T> hinge = Vec3<T>(0, 0, 0);
   /// Least bend in radians, where 0 is straight. Raise it and the knee never locks.
   T min_bend = T(0);
   /// Greatest bend in radians, where pi is fully folded. Raise it and the end comes nearer to the root.
@@ -29,9 +29,9 @@ using Limbd = Limb<double>;
 template <std::floating_point T>
 struct TwoBoneGoal {
   /// Where the end should be, in model space.
-  Vec3<T> target = Vec3<T>::Zero();
+  Vec3<T> target = Vec3<T>(0, 0, 0);
   /// The model-space position that the mid joint bends toward.
-  Vec3<T> pole = Vec3<T>::Zero();
+  Vec3<T> pole = Vec3<T>(0, 0, 0);
   /// Share of the limb's length over which full stretch is eased. Raise it and the knee straightens more gently,
   /// while the end falls short of the target sooner.
   T soft = T(0);
@@ -49,8 +49,8 @@ using TwoBoneGoald = TwoBoneGoal<double>;
 ///     end' = mid' + scale * (lower * (end - mid))
 template <std::floating_point T>
 struct TwoBoneSolution {
-  Quat<T> upper = Quat<T>::Identity();
-  Quat<T> lower = Quat<T>::Identity();
+  Quat<T> upper = Quat<T>(1, 0, 0, 0);
+  Quat<T> lower = Quat<T>(1, 0, 0, 0);
   /// The end is within 0.0001 limb lengths of the target.
   bool reached = false;
   /// Of both bones' lengths. Exactly 1 unless the goal allows `stretch`.

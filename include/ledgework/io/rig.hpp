@@ -34,7 +34,7 @@ struct SkinnedMesh {
   std::vector<int> bone_joints = {};
   std::vector<Affinef> inverse_binds = {};
   /// Linear red, green and blue, from 0 to 1.
-  Vec3f colour = Vec3f::Ones();
+  Vec3f colour = Vec3f(1, 1, 1);
 };
 
 struct Rig {

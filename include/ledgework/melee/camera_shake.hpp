@@ -25,9 +25,9 @@ struct ShakeSettings {
 /// To add to the camera.
 struct Shake {
   /// In the space of the directions that were given.
-  Vec3f offset = Vec3f::Zero();
+  Vec3f offset = Vec3f(0, 0, 0);
   /// Radians about the camera's own three axes.
-  Vec3f turn = Vec3f::Zero();
+  Vec3f turn = Vec3f(0, 0, 0);
 };
 
 /// Each shake is a function of its seed and its age alone, so it is the same at any frame rate.

@@ -39,7 +39,7 @@ struct Feedback {
   /// Of the blade through the target: the way to push it.
   Vec3<T> direction = -Vec3<T>::UnitY();
   /// The way that sparks or blood fly: `direction`, bounced off the surface.
-  Vec3<T> spray = Vec3<T>::UnitY();
+  Vec3<T> spray = Vec3<T>(0, 1, 0);
   /// Relative to the target: into its surface, for a thud, and along it, for a scrape.
   T closing_speed = T(0);
   T sliding_speed = T(0);

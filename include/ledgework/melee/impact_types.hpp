@@ -14,17 +14,17 @@ struct Impact {
   /// On the path's clock.
   T time = T(0);
   /// On the target, and pointing out of it.
-  Vec3<T> point = Vec3<T>::Zero();
-  Vec3<T> normal = Vec3<T>::UnitY();
+  Vec3<T> point = Vec3<T>(0, 0, 0);
+  Vec3<T> normal = Vec3<T>(0, 1, 0);
   /// Of the attack shape where it touches, and of the target there.
-  Vec3<T> velocity = Vec3<T>::Zero();
-  Vec3<T> target_velocity = Vec3<T>::Zero();
+  Vec3<T> velocity = Vec3<T>(0, 0, 0);
+  Vec3<T> target_velocity = Vec3<T>(0, 0, 0);
   /// Where on the attack shape: 0 at its `a` and 1 at its `b`.
   T along = T(0);
   /// When in the update: 0 at its start and 1 at its end.
   T share = T(0);
   /// Unit, from the attack shape's `a` to its `b`; zero if it has no length.
-  Vec3<T> axis = Vec3<T>::Zero();
+  Vec3<T> axis = Vec3<T>(0, 0, 0);
 };
 using Impactf = Impact<float>;
 using Impactd = Impact<double>;
@@ -56,7 +56,7 @@ using SwingStepd = SwingStep<double>;
 
 template <std::floating_point T>
 struct Sphere {
-  Vec3<T> centre = Vec3<T>::Zero();
+  Vec3<T> centre = Vec3<T>(0, 0, 0);
   T radius = T(0);
 };
 using Spheref = Sphere<float>;

@@ -13,13 +13,13 @@ namespace ledgework {
 template <std::floating_point T>
 struct Carpet {
   /// Start of the ray in column 0 and row 0.
-  Vec3<T> origin = Vec3<T>::Zero();
+  Vec3<T> origin = Vec3<T>(0, 0, 0);
   /// Unit length.
-  Vec3<T> direction = Vec3<T>::UnitZ();
+  Vec3<T> direction = Vec3<T>(0, 0, 1);
   /// From one column to the next. With one column it may be zero.
-  Vec3<T> column_step = Vec3<T>::Zero();
+  Vec3<T> column_step = Vec3<T>(0, 0, 0);
   /// From one row to the next. With one row it may be zero.
-  Vec3<T> row_step = Vec3<T>::Zero();
+  Vec3<T> row_step = Vec3<T>(0, 0, 0);
   T length = T(0);
   int columns = 1;
   int rows = 1;

@@ -13,10 +13,10 @@ namespace ledgework {
 /// a box square to the axes hides answers that are given in the wrong space.
 template <std::floating_point T>
 struct KnownBox {
-  Vec3<T> centre = Vec3<T>::Zero();
+  Vec3<T> centre = Vec3<T>(0, 0, 0);
   /// Metres, along the box's own axes. Each is at least ten times `tolerance`.
   Vec3<T> half_size = Vec3<T>::Constant(T(0.5));
-  Quat<T> rotation = Quat<T>::Identity();
+  Quat<T> rotation = Quat<T>(1, 0, 0, 0);
   /// What hits on it should report.
   Surface surface = {};
   /// Metres of empty space beyond every face, the bottom one too; at least twenty times `tolerance`.

@@ -20,9 +20,9 @@ struct Surface {
 /// In world space.
 template <std::floating_point T>
 struct Ray {
-  Vec3<T> origin = Vec3<T>::Zero();
+  Vec3<T> origin = Vec3<T>(0, 0, 0);
   /// Unit length.
-  Vec3<T> direction = Vec3<T>::UnitZ();
+  Vec3<T> direction = Vec3<T>(0, 0, 1);
   T length = T(0);
 };
 using Rayf = Ray<float>;
@@ -33,7 +33,7 @@ struct RayHit {
   /// From the ray's origin.
   T distance = T(0);
   /// World space. A host's may face either way and have any length.
-  Vec3<T> normal = Vec3<T>::Zero();
+  Vec3<T> normal = Vec3<T>(0, 0, 0);
   Surface surface = {};
 };
 using RayHitf = RayHit<float>;

@@ -7,8 +7,8 @@ namespace ledgework {
 /// An axis-aligned box.
 template <std::floating_point T>
 struct Bounds {
-  Vec3<T> lower = Vec3<T>::Zero();
-  Vec3<T> upper = Vec3<T>::Zero();
+  Vec3<T> lower = Vec3<T>(0, 0, 0);
+  Vec3<T> upper = Vec3<T>(0, 0, 0);
 
   [[nodiscard]] bool contains(const Bounds& other) const {
     return (lower.array() <= other.lower.array()).all() && (other.upper.array() <= upper.array()).all();
@@ -25,8 +25,8 @@ using Boundsd = Bounds<double>;
 /// Every point within `radius` of the axis from `a` to `b`.
 template <std::floating_point T>
 struct Capsule {
-  Vec3<T> a = Vec3<T>::Zero();
-  Vec3<T> b = Vec3<T>::Zero();
+  Vec3<T> a = Vec3<T>(0, 0, 0);
+  Vec3<T> b = Vec3<T>(0, 0, 0);
   T radius = T(0);
 };
 using Capsulef = Capsule<float>;

@@ -13,9 +13,9 @@ namespace ledgework {
 template <std::floating_point T>
 struct JumpQuery {
   /// Lowest point of the body's capsule.
-  Vec3<T> feet = Vec3<T>::Zero();
+  Vec3<T> feet = Vec3<T>(0, 0, 0);
   /// Its level part gives the speed, and the direction to look in.
-  Vec3<T> velocity = Vec3<T>::Zero();
+  Vec3<T> velocity = Vec3<T>(0, 0, 0);
   /// The button went down since the last update.
   bool pressed = false;
   bool grounded = false;
@@ -29,7 +29,7 @@ using JumpQueryd = JumpQuery<double>;
 template <std::floating_point T>
 struct JumpSenseSettings {
   /// Against gravity, in world space.
-  Vec3<T> up = Vec3<T>::UnitY();
+  Vec3<T> up = Vec3<T>(0, 1, 0);
   /// Of the body's capsule, in metres. Raise it and an obstacle is under the body for longer.
   T radius = T(0.3);
   /// Of the body's capsule, in metres. Raise it and higher beams are obstacles.

@@ -41,7 +41,7 @@ class LedgeContext {
   LocalTracer<T> tracer;
   BodyRoom<T> room;
   /// In query space, unit.
-  Vec3<T> look = Vec3<T>::UnitZ();
+  Vec3<T> look = Vec3<T>(0, 0, 1);
 
  private:
   LedgeContext(const HostRef<T>& host, const LedgeQuery<T>& query, const LedgeSettings<T>& settings, bool valid,

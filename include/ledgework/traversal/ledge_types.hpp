@@ -13,11 +13,11 @@ namespace ledgework {
 template <std::floating_point T>
 struct LedgeQuery {
   /// Lowest point of the body's capsule, grounded or not.
-  Vec3<T> feet = Vec3<T>::Zero();
+  Vec3<T> feet = Vec3<T>(0, 0, 0);
   /// Travel direction; its part along up is ignored.
-  Vec3<T> forward = Vec3<T>::UnitZ();
+  Vec3<T> forward = Vec3<T>(0, 0, 1);
   /// View direction, which picks between ledges that are about as near. Zero means forward.
-  Vec3<T> look = Vec3<T>::Zero();
+  Vec3<T> look = Vec3<T>(0, 0, 0);
   /// Receives every ray, edge and body that the query tries.
   DebugDraw<T> draw = {};
 };
@@ -27,7 +27,7 @@ using LedgeQueryd = LedgeQuery<double>;
 template <std::floating_point T>
 struct LedgeSettings {
   /// Against gravity, in world space.
-  Vec3<T> up = Vec3<T>::UnitY();
+  Vec3<T> up = Vec3<T>(0, 1, 0);
   /// Of the body's capsule. Raise it and narrow openings close.
   T radius = T(0.3);
   /// Of the standing capsule. Raise it and more climbs end crouched.
@@ -87,25 +87,25 @@ using LedgePath = std::array<Vec3<T>, 5>;
 template <std::floating_point T>
 struct Ledge {
   /// The stretch of edge found, on the geometry. `end - start` points along `up.cross(forward)`.
-  Vec3<T> start = Vec3<T>::Zero();
-  Vec3<T> end = Vec3<T>::Zero();
+  Vec3<T> start = Vec3<T>(0, 0, 0);
+  Vec3<T> end = Vec3<T>(0, 0, 0);
   /// Level, unit, square to the edge, pointing onto the top.
-  Vec3<T> forward = Vec3<T>::Zero();
+  Vec3<T> forward = Vec3<T>(0, 0, 0);
   /// On the geometry, where the travel line crosses the edge or nearest to that.
-  Vec3<T> grab = Vec3<T>::Zero();
+  Vec3<T> grab = Vec3<T>(0, 0, 0);
   bool can_climb = false;
   /// A standing body does not fit at `stand`.
   bool crouched = false;
   bool can_hang = false;
   bool can_vault = false;
   /// If `can_climb`: lowest point of the capsule resting on top.
-  Vec3<T> stand = Vec3<T>::Zero();
+  Vec3<T> stand = Vec3<T>(0, 0, 0);
   /// If `can_vault`: lowest point of the capsule beyond the obstacle.
-  Vec3<T> landing = Vec3<T>::Zero();
+  Vec3<T> landing = Vec3<T>(0, 0, 0);
   /// Of the top.
   Surface surface = {};
   /// If `can_hang`: lowest point of the hanging capsule.
-  Vec3<T> hang = Vec3<T>::Zero();
+  Vec3<T> hang = Vec3<T>(0, 0, 0);
   /// If `can_climb`: the way that was checked, ending at `stand`.
   LedgePath<T> climb_path = {grab, grab, grab, grab, grab};
   /// If `can_vault`: the way that was checked, ending at `landing`.
