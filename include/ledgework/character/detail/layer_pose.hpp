@@ -1,0 +1,102 @@
+#pragma once
+
+#include <ledgework/anim/additive.hpp>
+#include <ledgework/anim/blend.hpp>
+#include <ledgework/character/detail/layer_state.hpp>
+#include <ledgework/character/workspace.hpp>
+
+namespace ledgework::detail {
+
+/// Turns the layers' states into poses, as they will be `lead` seconds from now if nothing changes.
+struct LayerPoser {
+  const GraphData& graph;
+  std::span<const LayerState> layers;
+  const Parameters& parameters;
+  AnimatorScratch& scratch;
+
+  /// The first `count` layers over the rest pose.
+  void stack(std::size_t count, float lead, Pose& out) const {
+    out = graph.skeleton.rest();
+    for (std::size_t index = 0; index < count; ++index) {
+      const LayerData& layer = graph.layers[index];
+      const float weight = layer.weight_now(parameters);
+      if (weight <= 0 || !own_pose(index, lead, out, scratch.layer)) continue;
+      if (layer.mode == LayerMode::add) {
+        layer.mask ? apply_additive(out, scratch.layer, weight, *layer.mask)
+                   : apply_additive(out, scratch.layer, weight);
+      } else {
+        layer.mask ? blend(out, scratch.layer, weight, *layer.mask, out) : blend(out, scratch.layer, weight, out);
+      }
+    }
+  }
+
+  /// One layer before its mask and weight. False, with `out` left alone, if it would change nothing.
+  bool own_pose(std::size_t index, float lead, const Pose& below, Pose& out) const {
+    const LayerData& layer = graph.layers[index];
+    const Inertia& inertia = layers[index].inertia;
+    const std::span<const Playback> playing = layers[index].playing();
+    for (const Playback& playback : playing) {
+      const StateMix mix(graph, layer, playback, parameters);
+      if (mix.leaves.empty() && playing.size() == 1 && inertia.left(lead) <= 0) return false;
+      const bool is_oldest = &playback == playing.data();
+      Pose& target = is_oldest ? out : scratch.state;
+      mix.leaves.empty() ? show_through(layer, below, target)
+                         : sample_state(mix, mix.advanced(playback.phase, lead), target);
+      if (!is_oldest) blend(out, target, playback.weight(lead), out);
+      // It began when the oldest did, and later states fade in over both.
+      if (is_oldest && inertia.left(lead) > 0) {
+        apply_additive(out, inertia.offset, inertia.offset_weight(lead));
+        apply_additive(out, inertia.drift, inertia.drift_weight(lead));
+      }
+    }
+    return true;
+  }
+
+  /// One layer before its mask and weight, whatever it plays.
+  void side(std::size_t index, float lead, Pose& out) const {
+    stack(index, lead, scratch.below);
+    if (!own_pose(index, lead, scratch.below, out)) show_through(graph.layers[index], scratch.below, out);
+  }
+
+  static void show_through(const LayerData& layer, const Pose& below, Pose& out) {
+    if (layer.mode == LayerMode::add) {
+      make_additive(below, below, out);
+    } else {
+      out = below;
+    }
+  }
+
+  void sample_state(const StateMix& mix, double phase, Pose& out) const {
+    float sum = 0;
+    for (const TreeLeaf& leaf : mix.leaves) {
+      sample(mix.animation(leaf).clip, mix.time(leaf, phase), sum > 0 ? scratch.clip : out);
+      if (sum > 0) blend(out, scratch.clip, leaf.weight / (sum + leaf.weight), out);
+      sum += leaf.weight;
+    }
+  }
+};
+
+/// Seconds over which the speed of a pose is measured.
+inline constexpr float inertia_moment = 0.004F;
+
+/// From the old side now and a moment later, and then the new side's.
+inline void start_inertia(std::array<Pose, 4>& sides, float time, Inertia& inertia) {
+  make_additive(sides[0], sides[2], inertia.offset);
+  make_additive(sides[1], sides[3], sides[1]);
+  make_additive(sides[1], inertia.offset, inertia.drift);
+  const float gain = Inertia::drift_peak * time / inertia_moment;
+  for (int joint = 0; joint < inertia.drift.size(); ++joint) {
+    const Transformf change = inertia.drift.local(joint);
+    const Vec3f axis = unit_or<float>(change.rotation.vec(), Vec3f::UnitX());
+    // A step key that falls within the moment would otherwise fling the joint round.
+    constexpr float most_angle = 1.5F;
+    const float angle = clamped(twist_angle(change.rotation, axis) * gain, -most_angle, most_angle);
+    const Vec3f scale = Vec3f::Ones() + (change.scale - Vec3f::Ones()) * gain;
+    inertia.drift.set_local(joint,
+                            {change.translation * gain, turn_about(axis, angle), scale.cwiseMax(0.5F).cwiseMin(2.0F)});
+  }
+  inertia.age = 0;
+  inertia.time = time;
+}
+
+}  // namespace ledgework::detail
