@@ -26,6 +26,8 @@ struct Playing {
   float weight = 1;
   /// It does not loop, and is at its end.
   bool has_ended = false;
+  /// How fast its root goes over a whole cycle, in model space.
+  float root_speed = 0;
 };
 
 /// The state of one character's animation. Every call takes the graph that it was made for.
@@ -173,6 +175,12 @@ class Animator {
     Playing now = {.state = mix.state.name,
                    .weight = newest.weight(),
                    .has_ended = !mix.state.loops && detail::LayerClock::time_left(mix, newest.phase) <= 0};
+    Vec3f travel = Vec3f::Zero();
+    for (const detail::TreeLeaf& leaf : mix.leaves) {
+      const RootMotion& root = mix.animation(leaf).root;
+      if (root.moves()) travel += root.through({0, root.duration()}).translation * leaf.weight;
+    }
+    now.root_speed = travel.norm() * static_cast<float>(std::abs(mix.rate));
     if (const detail::TreeLeaf* leaf = mix.leader()) {
       now.clip = graph.data_.animation_names[leaf->animation];
       now.time = mix.time(*leaf, newest.phase);
