@@ -3,38 +3,14 @@
 #include <ledgework/anim/clip.hpp>
 #include <ledgework/anim/model_pose.hpp>
 
+#include "support/character_source.hpp"
 #include "support/dice.hpp"
 #include "support/figures.hpp"
-#include "support/levels.hpp"
-#include "support/mannequin.hpp"
-#include "support/rig_file.hpp"
 #include "support/textbook_pose.hpp"
 
 namespace pose_bench {
 
 using namespace ledgework;
-
-/// The mannequin's clips as a file would hold them: every channel, at 30 keys a second.
-RigSource mannequin_source() {
-  const Rig rig = support::make_mannequin();
-  RigSource source;
-  for (int joint = 0; joint < rig.skeleton.size(); ++joint) {
-    source.joints.push_back({rig.skeleton.name(joint), rig.skeleton.parent(joint), rig.skeleton.rest().local(joint)});
-  }
-  for (const Clip& clip : rig.clips) {
-    ClipSource& keys = source.clips.emplace_back(ClipSource{clip.name()});
-    for (int i = 0; i < 3 * rig.skeleton.size(); ++i) {
-      Track& track = keys.tracks.emplace_back(Track{i / 3, static_cast<Channel>(i % 3)});
-      for (int key = 0; float(key) / 30 <= clip.duration(); ++key) {
-        track.times.push_back(float(key) / 30);
-        const Eigen::Vector4f value =
-            detail::channel_value(sample_joint(clip, track.joint, track.times.back()), track.channel).cast<float>();
-        track.values.insert(track.values.end(), value.data(), value.data() + detail::parts_of(track.channel));
-      }
-    }
-  }
-  return source;
-}
 
 /// A character's clips, times and poses, in our form and in the textbook's. Each piece of work covers every clip.
 class Character {
@@ -140,13 +116,10 @@ class Character {
 
  private:
   Character() {
-    Result<RigSource> source = support::load_rig_source(testing::data_dir() / "characters" / name_);
-    if (!source) {
-      name_ = "the mannequin, for want of " + name_;
-      source = mannequin_source();
-    }
-    skeleton_ = *Skeleton::build(source->joints);
-    sources_ = std::move(source->clips);
+    auto [name, source] = bench::load_character();
+    name_ = name;
+    skeleton_ = *Skeleton::build(source.joints);
+    sources_ = std::move(source.clips);
     testing::Dice dice(1);
     for (const ClipSource& keys : sources_) {
       const Clip& clip = clips_.emplace_back(*Clip::build(skeleton_, keys));
@@ -190,7 +163,7 @@ class Character {
     }
   }
 
-  std::string name_ = "quaternius_universal.glb";
+  std::string name_;
   Skeleton skeleton_;
   std::vector<ClipSource> sources_;
   std::vector<Clip> clips_;

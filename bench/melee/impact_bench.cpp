@@ -61,7 +61,7 @@ class Duel {
 
   Duel() {
     Result<Rig> real = support::load_rig(testing::data_dir() / "characters" / "quaternius_universal.glb");
-    rig_ = real ? *std::move(real) : support::make_mannequin();
+    rig_ = real ? *real : support::make_mannequin();
     clip_ = rig_.find_clip(real ? "Sword_Attack" : "sword_slash");
     sword_ = {(*map_humanoid(rig_.skeleton))[Role::right_hand], {{0, 0, 0.1F}, {0, 0, 0.95F}, 0.02F}};
     path_ = bake_swing(rig_.skeleton, *clip_, sword_, 0, clip_->duration());

@@ -16,8 +16,12 @@ struct LayerPoser {
 
   /// The first `count` layers over the rest pose.
   void stack(std::size_t count, float lead, Pose& out) const {
-    out = graph.skeleton.rest();
-    for (std::size_t index = 0; index < count; ++index) {
+    // A base that covers everything is written in place.
+    const LayerData& base = graph.layers.front();
+    const bool is_covered = count > 0 && base.mode == LayerMode::replace && !base.mask &&
+                            base.weight_now(parameters) >= 1 && own_pose(0, lead, graph.skeleton.rest(), out);
+    if (!is_covered) out = graph.skeleton.rest();
+    for (std::size_t index = is_covered ? 1 : 0; index < count; ++index) {
       const LayerData& layer = graph.layers[index];
       const float weight = layer.weight_now(parameters);
       if (weight <= 0 || !own_pose(index, lead, out, scratch.layer)) continue;
