@@ -21,8 +21,8 @@ struct PickupMoves {
   ledgework::PickupSetup setup;
 };
 
-/// The mannequin's pickups, retargeted. On a body 1.8 m tall they take items 0.2 to 0.6 m to either side of the path and
-/// 0.4 to 1.7 m up, starting 0.6 s ahead. Throws with the cause if the rig cannot have them.
+/// The mannequin's pickups, retargeted. On a body 1.8 m tall they take items 0.2 to 0.6 m to either side of the path
+/// and 0.4 to 1.7 m up, starting 0.6 s ahead. Throws with the cause if the rig cannot have them.
 [[nodiscard]] PickupMoves make_pickup_moves(const ledgework::Skeleton& skeleton, const ledgework::Humanoid& roles);
 
 }  // namespace support

@@ -262,8 +262,8 @@ class SelectionTable {
     std::string line = row.name + outcomes[static_cast<std::size_t>(verdict.outcome)];
     for (const std::size_t i : verdict.unmet) {
       const Condition& condition = row.conditions[i];
-      line +=
-          "; needs " + to_string(condition) + ", but it is " + detail::selection_number(parameters[condition.parameter()]);
+      line += "; needs " + to_string(condition) + ", but it is " +
+              detail::selection_number(parameters[condition.parameter()]);
     }
     if (!verdict.unmet.empty()) return line + '\n';
     line += detail::selection_number(verdict.score) + " (bias " + detail::selection_number(row.bias);
