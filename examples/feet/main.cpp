@@ -4,6 +4,7 @@
 #include "support/showcase.hpp"
 #include "support/solids.hpp"
 
+#include <ledgework/anim/root_extraction.hpp>
 #include <ledgework/ik/feet.hpp>
 #include <ledgework/trace/triangle_mesh.hpp>
 
@@ -26,27 +27,6 @@ support::Level make_ground() {
   return level;
 }
 
-/// A walk on the spot tells its speed by how fast its lower foot slides back.
-float speed_of(const Skeleton& skeleton, const Clip& walk, const std::array<Legf, 2>& legs) {
-  Pose pose;
-  const auto ankles_at = [&](float time) {
-    sample(walk, time, pose);
-    const PosedSkeleton posed{skeleton, pose};
-    return std::array{model_transform(posed, legs[0].limb.end).translation,
-                      model_transform(posed, legs[1].limb.end).translation};
-  };
-  std::array<float, 31> speeds = {};
-  const float step = std::max(walk.duration(), frame_time) / static_cast<float>(speeds.size());
-  for (std::size_t i = 0; i < speeds.size(); ++i) {
-    const auto from = ankles_at(step * static_cast<float>(i));
-    const auto to = ankles_at(step * static_cast<float>(i + 1));
-    const std::size_t lower = from[0].y() < from[1].y() ? 0 : 1;
-    speeds[i] = (from[lower].z() - to[lower].z()) / step;
-  }
-  std::sort(speeds.begin(), speeds.end());
-  return std::max(speeds[speeds.size() / 2], 0.3F);
-}
-
 class Walk {
  public:
   explicit Walk(const support::Showcase& showcase)
@@ -59,7 +39,8 @@ class Walk {
                          roles_[Role::left_toes]),
              measure_leg(rest, {roles_[Role::right_upper_leg], roles_[Role::right_lower_leg], roles_[Role::right_foot]},
                          roles_[Role::right_toes])};
-    speed_ = speed_of(rig_.skeleton, clip_, legs_);
+    const std::array feet = {roles_[Role::left_foot], roles_[Role::right_foot]};
+    speed_ = std::max(measure_speed(rig_.skeleton, clip_, feet), 0.3F);
   }
 
   [[nodiscard]] int frame_count() const { return static_cast<int>(course_length / (speed_ * frame_time)); }

@@ -24,8 +24,8 @@ struct RootSource {
   RootHeading heading = RootHeading::from_rest;
   /// Seconds over which the hips are averaged. About a stride leaves their sway in the pose; less follows them closer.
   float smoothing_time = 1;
-  /// Of both results. A multiple of the clip's own rate loses nothing.
-  float keys_per_second = 60;
+  /// Of both results. A multiple of the clip's own rate keeps every key, and that rate itself takes the least memory.
+  float keys_per_second = 120;
 };
 
 namespace detail {
@@ -90,6 +90,19 @@ inline std::vector<Transformf> hips_places(const Affinef& rest, std::span<const 
     places.push_back({key.head<3>().cast<float>() - turn * flattened(rest.translation, up), turn});
   }
   return places;
+}
+
+/// The highest joint that the clip moves, from this one up.
+inline int highest_mover(const Skeleton& skeleton, const Clip& clip, int joint) {
+  constexpr int spans = 61;
+  int highest = joint;
+  while ((joint = skeleton.parent(joint)) != no_joint) {
+    std::vector<Transformf> locals;
+    for (int key = 0; key <= spans; ++key)
+      locals.push_back(sample_joint(clip, joint, clip.duration() * static_cast<float>(key) / spans));
+    if (places_differ(locals)) highest = joint;
+  }
+  return highest;
 }
 
 /// The joints to take the path out of: the carrier, and the top ones of any animated branch beside it. Its ancestors
@@ -164,8 +177,8 @@ inline Result<Animation> extract_root_motion(const Skeleton& skeleton, const Cli
   if (!has_locator && (source.hips == no_joint || clip.duration() <= 0)) return Animation{clip};
   if (!has_locator) places = detail::hips_places(model_transform(rest, source.hips), hips, source, clip.duration());
 
-  const std::vector<int> joints =
-      detail::travelling_joints(skeleton, clip, has_locator ? source.locator : source.hips, source.hips);
+  const int carrier = detail::highest_mover(skeleton, clip, has_locator ? source.locator : source.hips);
+  const std::vector<int> joints = detail::travelling_joints(skeleton, clip, carrier, source.hips);
   std::size_t key = 0;
   int sheared = no_joint;
   Result<Clip> in_place = bake([&](const PosedSkeleton& pose) {
@@ -200,8 +213,13 @@ inline Result<Animation> extract_root_motion(const Skeleton& skeleton, const Cli
   };
   // Each is a velocity and a height.
   std::vector<Eigen::Vector4f> slides;
-  for (const int foot : feet) {
-    for (int key = 0; key < spans && foot >= 0 && foot < skeleton.size(); ++key) {
+  const auto is_foot = [&](int joint) {
+    return joint != no_joint && std::find(feet.begin(), feet.end(), joint) != feet.end();
+  };
+  for (int foot = 0; foot < skeleton.size(); ++foot) {
+    // A runner's ankle never rests, but the toes under it do.
+    if (!is_foot(foot) && !is_foot(skeleton.parent(foot))) continue;
+    for (int key = 0; key < spans; ++key) {
       const Vec3f from = foot_at(foot, key);
       const Vec3f to = foot_at(foot, key + 1);
       const Vec3f velocity = detail::flattened<float>(from - to, axis) / step;
@@ -212,9 +230,9 @@ inline Result<Animation> extract_root_motion(const Skeleton& skeleton, const Cli
   const auto sort_by = [&](int part) {
     std::sort(slides.begin(), slides.end(), [part](const auto& a, const auto& b) { return a[part] < b[part]; });
   };
-  // Even in a sprint, a foot is on the ground for most of its lowest fifth.
+  // Even in a sprint, most of the lowest tenth are on the ground.
   sort_by(3);
-  slides.resize(slides.size() / 5);
+  slides.resize(slides.size() / 10);
   Vec3f median(0, 0, 0);
   for (int part = 0; part < 3; ++part) {
     sort_by(part);
