@@ -37,6 +37,15 @@ struct Hold {
   HandPlace hand = {};
 };
 
+/// How far a limb swings out of its straight way, to stay clear: back from a ladder, and up from a floor or a wall.
+static Vec3f swing(PackLimb limb, const Hold* last, const Hold* next) {
+  const bool is_foot = limb >= PackLimb::left_foot;
+  if (last == nullptr || next == nullptr) return is_foot || last == next ? Vec3f(0, 0, 0) : Vec3f(0, 0.12F, -0.06F);
+  if (is_foot && next->point.mark == no_mark) return {0, 0.07F, 0};
+  if (is_foot && next->point.offset.z() > 0) return {0, 0.3F, -0.16F};
+  return {0, 0.03F, -0.12F};
+}
+
 /// A clip in the object's space. Limbs go from hold to hold, and otherwise as the body has them.
 struct Move {
   std::string name;
@@ -75,15 +84,9 @@ struct Move {
     const float to = next != nullptr ? next->begin : duration();
     const float share = time <= from ? 0 : detail::pack_rise(time - from, to - from);
     stance = mix(holding(last), holding(next), share);
-    if (last == nullptr || next == nullptr) return;
-    // Between holds it swings clear: back from a ladder, and up from a floor.
     const std::array ends = {&stance.left_hand.wrist, &stance.right_hand.wrist, &stance.left_foot.sole,
                              &stance.right_foot.sole};
-    const bool is_step = limb >= PackLimb::left_foot && (next->point.mark == no_mark || next->point.offset.z() > 0);
-    const Vec3f arc = !is_step                      ? Vec3f(0, 0.03F, -0.12F)
-                      : next->point.mark == no_mark ? Vec3f(0, 0.07F, 0)
-                                                    : Vec3f(0, 0.26F, -0.16F);
-    *ends[static_cast<std::size_t>(limb)] += arc * 4 * share * (1 - share);
+    *ends[static_cast<std::size_t>(limb)] += swing(limb, last, next) * 4 * share * (1 - share);
   }
 
   [[nodiscard]] Stance at(float time) const {
@@ -180,13 +183,13 @@ static Stance climbing(float side) {
   stance.pelvis = {0, 0.08F, -0.06F * side};
   stance.torso = {0, 0.05F, 0.08F * side};
   stance.head.pitch = -0.25F;
-  stance.left_foot.yaw = 0.25F;
-  stance.right_foot.yaw = -0.25F;
+  stance.left_foot.yaw = 0.35F;
+  stance.right_foot.yaw = -0.35F;
   return stance;
 }
 
 static Move ladder_mount() {
-  constexpr float away = -0.5F;
+  constexpr float away = -0.55F;
   return {
       "ladder_mount",
       rungs(7, rung),
@@ -259,7 +262,10 @@ class Fitter {
   }
 
   [[nodiscard]] PackSource begin(const Move& entry) const {
-    return {.start = {no_mark, entry.root(0) * moves_.scale}, .start_turn = to_model_.conjugate(), .entry = add(entry)};
+    return {.start = {no_mark, entry.root(0) * moves_.scale},
+            .start_turn = to_model_.conjugate(),
+            .entry = add(entry),
+            .max_distance = 0.4F * moves_.scale};
   }
 
   [[nodiscard]] PackClip add(const Move& move) const {
@@ -276,7 +282,7 @@ class Fitter {
     for (const Hold& hold : move.holds) {
       const Vec3f lift(0, hold.limb >= PackLimb::left_foot ? ankle_ : 0, 0);
       result.contacts.push_back(
-          {hold.limb, {hold.point.mark, hold.point.offset * moves_.scale + lift}, hold.begin, hold.end, 0.25F});
+          {hold.limb, {hold.point.mark, hold.point.offset * moves_.scale + lift}, hold.begin, hold.end, 1});
     }
     return result;
   }

@@ -305,13 +305,16 @@ class PackPlayer {
     const Transformf clip_start = step_between(stage.travel(time_), {});
     std::array<detail::PackPull, 4> sums = {};
     for (const detail::PackTouch& touch : stage.touches) {
-      const float weight = touch.weight(time_, stage.duration);
+      const float weight = touch.weight(time_);
       if (weight <= 0) continue;
       const Vec3f target = seen.point(point_on(object, touch.contact.point, climbed_)).cwiseQuotient(placement.scale);
       detail::PackPull& sum = sums[static_cast<std::size_t>(touch.contact.limb)];
       sum.weight += weight;
-      sum.target += target * weight;
-      sum.misfit += (target - clip_start.point(touch.made_at(time_))) * weight;
+      const Vec3f made = clip_start.point(touch.made_at(time_));
+      const float pin = detail::squared(detail::squared(detail::squared(weight)));
+      sum.misfit += (target - made) * weight;
+      sum.pin += pin;
+      sum.made += made * pin;
     }
     return sums;
   }

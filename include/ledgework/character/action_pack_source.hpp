@@ -49,8 +49,9 @@ struct PackContact {
   PackPoint point = {};
   float begin = 0;
   float end = detail::largest<float>;
-  /// Seconds in which its weight rises before it and falls after it, as far as the clip has room.
-  float ease = 0.2F;
+  /// Seconds in which its weight rises before it and falls after it, as far as the clip and the limb's other contacts
+  /// leave room.
+  float ease = 0.5F;
 };
 
 struct PackClip {

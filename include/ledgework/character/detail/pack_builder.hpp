@@ -21,9 +21,11 @@ struct PackTouch {
   PackContact contact = {};
   /// Where the clip has the limb as the contact begins and ends, in the model's space at the clip's start.
   std::array<Vec3f, 2> made = {};
+  /// Seconds free before and after it: to the limb's other contacts, or the ends of the clip.
+  std::array<float, 2> room = {};
 
-  [[nodiscard]] float weight(float time, float duration) const {
-    const float ease = lesser(contact.ease, time < contact.begin ? contact.begin : duration - contact.end);
+  [[nodiscard]] float weight(float time) const {
+    const float ease = lesser(contact.ease, room[time < contact.begin ? 0 : 1]);
     return pack_rise(ease - greater(contact.begin - time, time - contact.end), ease);
   }
   [[nodiscard]] Vec3f made_at(float time) const {
@@ -158,16 +160,22 @@ class PackBuilder {
     require(is_point(contact.point), name + "has a contact that is not a finite point by a mark");
     if (!has_limb || !has_times || !is_point(contact.point)) return;
 
-    for (const PackTouch& other : stage.touches) {
-      require(
-          other.contact.limb != contact.limb || other.contact.end < contact.begin || other.contact.begin > contact.end,
-          name + "has two contacts of one limb at once");
-    }
     const auto made = [&](float time) {
       sample(animation.clip, time, pose);
       return stage.travel(time).point(model_transform(posed, limb.end).translation);
     };
-    stage.touches.push_back({contact, {made(contact.begin), made(contact.end)}});
+    PackTouch touch = {
+        contact, {made(contact.begin), made(contact.end)}, {contact.begin, stage.duration - contact.end}};
+    for (PackTouch& other : stage.touches) {
+      if (other.contact.limb != contact.limb) continue;
+      PackTouch& first = other.contact.begin < contact.begin ? other : touch;
+      PackTouch& second = &first == &other ? touch : other;
+      const float gap = second.contact.begin - first.contact.end;
+      require(gap > 0, name + "has two contacts of one limb at once");
+      first.room[1] = lesser(first.room[1], gap);
+      second.room[0] = lesser(second.room[0], gap);
+    }
+    stage.touches.push_back(touch);
     stage.marks = greater(stage.marks, contact.point.mark + 1);
     stage.is_still = stage.is_still && contact.begin == 0 && contact.end == stage.duration;
   }

@@ -10,9 +10,12 @@ namespace ledgework::detail {
 /// The sums, over one limb's contacts, of their weights and of their weighted values.
 struct PackPull {
   float weight = 0;
-  Vec3f target = Vec3f(0, 0, 0);
   /// From where the clip was made to touch, to the target.
   Vec3f misfit = Vec3f(0, 0, 0);
+  /// A later and steeper weight, with which the limb is pinned to where it was made to touch. Until then the misfit
+  /// only carries the clip's own arc along, which keeps it clear of the object.
+  float pin = 0;
+  Vec3f made = Vec3f(0, 0, 0);
 };
 
 /// How far the end of each limb, and last the hips, are moved from where the clips have them.
@@ -30,8 +33,8 @@ using PackShifts = std::array<Vec3f, 5>;
     if (pulls[i].weight > 0) limbs[i] = read_limb(pose, rig.limbs[i], model_transform(pose, rig.limbs[i].root));
   }
   const auto shift = [&](std::size_t i) {
-    const float weight = pulls[i].weight;
-    return Vec3f((pulls[i].target - limbs[i].end * weight) / greater(weight, 1) + hips * greater(1 - weight, 0));
+    const PackPull& pull = pulls[i];
+    return Vec3f(pull.misfit + pull.made - limbs[i].end * pull.pin + hips * (1 - pull.weight));
   };
   // A limb that locks straight snaps, so a little of its length is kept in hand.
   constexpr float longest = 0.99F;
