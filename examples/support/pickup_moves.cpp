@@ -42,10 +42,10 @@ std::array<Height, 3> heights() {
   const Vec3f inward(-1, 0, 0.4F);
   return {reach_for("low", 0.33F, {-0.1F, 0.6F, -0.2F}, {0.4F, 0.6F},
                     {{0.36F, 0.86F, 0.32F}, {0.5F, 0.2F, -1}, {0.15F, -1, 0.35F}, inward, 0.3F}),
-          reach_for("table", 0.66F, {0.05F, 0.14F, -0.06F}, {0.55F, 0.4F},
+          reach_for("table", 0.66F, {-0.05F, 0.25F, 0}, {0.55F, 0.4F},
                     {{0.38F, 1.03F, 0.32F}, {0.5F, -0.4F, -1}, {0.35F, -0.35F, 1}, inward, 0.3F}),
           reach_for("high", 1.08F, {0.1F, -0.03F, 0.03F}, {0.6F, -0.05F},
-                    {{0.38F, 1.52F, 0.33F}, {0.5F, -1, -0.2F}, {0.3F, 0.55F, 1}, inward, 0.3F})};
+                    {{0.4F, 1.56F, 0.33F}, {0.05F, -1, 0.1F}, {0.3F, 0.55F, 1}, inward, 0.3F})};
 }
 
 Clip author(const Skeleton& skeleton, const Height& height) {

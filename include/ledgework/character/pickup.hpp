@@ -74,6 +74,7 @@ class Pickup {
     hand_ = setup.clips_[best->row].hand;
     phase_ = PickupPhase::reaching;
     is_waiting_ = true;
+    was_taken_ = false;
     return PickupAnswer::started;
   }
 
@@ -123,7 +124,6 @@ class Pickup {
     const Playing playing = frame.animator.playing(frame.graph, setup.layer_);
     const bool is_playing = playing.clip == clip_;
     const float curve = is_playing ? frame.graph.find(clip_)->marks.curve(setup.curve_, playing.time) : 0;
-    const detail::PickupReach reach = reach_of(hand_, item_, setup);
     since_ += frame.dt;
     if (phase_ == PickupPhase::reaching) approach(frame, pose, playing, last_step, setup);
 
@@ -137,6 +137,9 @@ class Pickup {
     if (weight_ > 0) {
       Affinef goal = to_affine(anchor_);
       goal.translation += drift_ * lingered(since_, setup);
+      detail::PickupReach reach = reach_of(hand_, item_, setup);
+      // Once it has the item, the hand stops swinging toward it, so that the item starts to turn from rest.
+      if (was_taken_) reach.socket = &socket_;
       reach.apply(pose, goal, weight_);
     }
     hold(frame, pose, setup);
@@ -146,8 +149,8 @@ class Pickup {
     const auto all = [](const Pickup& p) {
       return std::tie(p.placement_, p.motion_.travel, p.motion_.turn, p.hips_, p.updates_, p.item_.place,
                       p.item_.velocity, p.item_.grip, p.item_.sockets.left, p.item_.sockets.right, p.clip_, p.row_,
-                      p.hand_, p.phase_, p.is_waiting_, p.is_past_moment_, p.weight_, p.anchor_, p.drift_, p.since_,
-                      p.socket_, p.hold_);
+                      p.hand_, p.phase_, p.is_waiting_, p.is_past_moment_, p.was_taken_, p.weight_, p.anchor_, p.drift_,
+                      p.since_, p.socket_, p.hold_);
     };
     return all(a) == all(b);
   }
@@ -182,6 +185,7 @@ class Pickup {
     visit("phase", self.phase_);
     visit("is_waiting", self.is_waiting_);
     visit("is_past_moment", self.is_past_moment_);
+    visit("was_taken", self.was_taken_);
     visit("weight", self.weight_);
     visit("anchor", self.anchor_);
     visit("drift", self.drift_);
@@ -302,6 +306,7 @@ class Pickup {
     phase_ =
         miss.norm() <= setup.settings.max_miss * setup.body_.hips_height ? PickupPhase::holding : PickupPhase::missed;
     socket_ = relative_transform(hand, item);
+    was_taken_ = is_holding();
   }
 
   void hold(const CharacterFrame& frame, const PosedSkeleton& pose, const Setup& setup) {
@@ -338,6 +343,7 @@ class Pickup {
   /// The animator has yet to be asked.
   bool is_waiting_ = false;
   bool is_past_moment_ = false;
+  bool was_taken_ = false;
   float weight_ = 0;
   /// In model space: the item as the hand aims at it, and its velocity at the moment, which was `since_` seconds ago.
   Transformf anchor_ = {};

@@ -34,7 +34,7 @@ struct PickupSettings {
   /// The share by which the hips may sink. Raise it and lower items come within reach.
   float max_crouch = 0.25F;
   /// The share under which an item makes them sink.
-  float crouch_below = 0.8F;
+  float crouch_below = 1.05F;
   /// Radians that the trunk may lean beyond its clip. Raise it and farther items come within reach.
   float max_lean = radians(60.0F);
   /// The share by which the hand may fall short, after a change of course, and still take the item.
