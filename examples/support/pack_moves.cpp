@@ -280,6 +280,7 @@ class Fitter {
     PackClip result = {move.name, {}, move.arrives};
     if (result.arrives) result.arrives->offset *= moves_.scale;
     for (const Hold& hold : move.holds) {
+      if (moves_.rig.limbs[static_cast<std::size_t>(hold.limb)].end == no_joint) continue;
       const Vec3f lift(0, hold.limb >= PackLimb::left_foot ? ankle_ : 0, 0);
       result.contacts.push_back(
           {hold.limb, {hold.point.mark, hold.point.offset * moves_.scale + lift}, hold.begin, hold.end, 1});

@@ -21,7 +21,8 @@ struct PackMoves {
   float scale = 1;
 };
 
-/// Made on the mannequin and retargeted. Throws with the cause if they cannot be.
+/// Made on the mannequin and retargeted. Throws with the cause if they cannot be. Arms with no hand joint are not
+/// fitted.
 [[nodiscard]] PackMoves make_pack_moves(const ledgework::Skeleton& skeleton, const ledgework::Humanoid& roles);
 
 /// Throws with the cause if it cannot be built.
