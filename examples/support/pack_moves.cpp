@@ -82,7 +82,7 @@ struct Move {
     }
     const float from = last != nullptr ? last->end : 0;
     const float to = next != nullptr ? next->begin : duration();
-    const float share = time <= from ? 0 : detail::pack_rise(time - from, to - from);
+    const float share = time <= from ? 0 : ledgework::detail::pack_rise(time - from, to - from);
     stance = mix(holding(last), holding(next), share);
     const std::array ends = {&stance.left_hand.wrist, &stance.right_hand.wrist, &stance.left_foot.sole,
                              &stance.right_foot.sole};

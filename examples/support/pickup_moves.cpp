@@ -95,7 +95,7 @@ PickupMoves make_pickup_moves(const ledgework::Skeleton& skeleton, const ledgewo
   const Skeleton mannequin = make_mannequin_skeleton();
   const Mirror mirror = or_throw(make_mirror(mannequin));
   const Retargeter retargeter = or_throw(make_retargeter({mannequin}, {skeleton, roles}));
-  const detail::PickupBody body = detail::measure_pickup_body(skeleton, roles);
+  const ledgework::detail::PickupBody body = ledgework::detail::measure_pickup_body(skeleton, roles);
   Pose rest = skeleton.rest();
   const float shoulder_height =
       model_transform(PosedSkeleton{skeleton, rest}, roles[Role::left_upper_arm]).translation.dot(body.axes.col(1));

@@ -1,5 +1,6 @@
 #include "support/showcase.hpp"
 
+#include "support/data_dir.hpp"
 #include "support/mannequin.hpp"
 #include "support/output_folder.hpp"
 #include "support/rig_file.hpp"
@@ -45,19 +46,21 @@ void Showcase::write(const std::string& name, const Image& picture, std::span<co
 }
 
 int run_showcase(int argc, char** argv, const std::string& description,
-                 const std::function<void(const Showcase&)>& show) noexcept {
+                 const std::function<void(const Showcase&)>& show, const std::string& usual_character) noexcept {
   try {
     Showcase showcase;
     std::string character;
     ledgework::RigOptions options;
     CLI::App app(description);
-    app.add_option("character", character, "A .gltf or .glb file that faces +Z; the built-in mannequin by default");
+    app.add_option("character", character, "A .gltf or .glb file that faces +Z, or \"mannequin\"");
     app.add_option("--scale", options.scale, "Metres in one of its units");
     app.add_option("--clip", showcase.clip_name, "The clip to play");
     app.add_option("--out", showcase.out, "The folder to write to");
     CLI11_PARSE(app, argc, argv);
 
-    showcase.is_mannequin = character.empty();
+    const std::filesystem::path usual = data_dir() / "characters" / usual_character;
+    if (character.empty() && std::filesystem::is_regular_file(usual)) character = usual.string();
+    showcase.is_mannequin = character.empty() || character == "mannequin";
     ledgework::Result<ledgework::Rig> rig = showcase.is_mannequin ? make_mannequin() : load_rig(character, options);
     if (!rig) throw std::runtime_error(rig.error().message());
     showcase.rig = *std::move(rig);

@@ -32,7 +32,9 @@ struct Showcase {
 };
 
 /// The body of `main` for `[CHARACTER] [--scale S] [--clip NAME] [--out DIR]`. It reports whatever `show` throws.
+/// With no CHARACTER it takes `usual_character` from the data folder if that is there, and else the mannequin.
 [[nodiscard]] int run_showcase(int argc, char** argv, const std::string& description,
-                               const std::function<void(const Showcase&)>& show) noexcept;
+                               const std::function<void(const Showcase&)>& show,
+                               const std::string& usual_character = {}) noexcept;
 
 }  // namespace support

@@ -73,15 +73,6 @@ std::vector<NamedLevel> load(std::span<const LevelFile> wanted, std::string_view
 
 }  // namespace
 
-std::filesystem::path data_dir() {
-  if (const char* given = std::getenv("LEDGEWORK_DATA_DIR")) return given;
-#ifdef LEDGEWORK_DATA_DIR
-  return LEDGEWORK_DATA_DIR;
-#else
-  return "../shared/data";
-#endif
-}
-
 std::vector<NamedLevel> all_levels(std::string_view only) { return load(files, only); }
 
 std::vector<NamedLevel> timed_levels(std::string_view only) { return load(std::span(files).first(timed_count), only); }

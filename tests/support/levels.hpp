@@ -2,6 +2,7 @@
 
 // The real levels, which are read in place from the shared data folder.
 
+#include "support/data_dir.hpp"
 #include "support/level.hpp"
 
 #include <filesystem>
@@ -10,8 +11,7 @@
 
 namespace testing {
 
-/// The environment variable LEDGEWORK_DATA_DIR, or else the compile definition of that name. It may not exist.
-[[nodiscard]] std::filesystem::path data_dir();
+using support::data_dir;
 
 struct NamedLevel {
   /// The file's name without its ending, or "course".

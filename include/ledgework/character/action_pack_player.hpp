@@ -17,6 +17,12 @@ enum class PackRefusal : std::uint8_t {
   facing_away,
 };
 
+[[nodiscard]] constexpr const char* to_string(PackRefusal refusal) {
+  constexpr std::array names = {"none", "busy", "bad_object", "wrong_marks", "too_far", "facing_away"};
+  const auto index = static_cast<std::size_t>(refusal);
+  return index < names.size() ? names[index] : "unknown";
+}
+
 enum class PackPhase : std::uint8_t { idle, entering, looping, exiting };
 
 enum class PackOutcome : std::uint8_t {
