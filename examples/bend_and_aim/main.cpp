@@ -10,6 +10,7 @@
 #include "support/mannequin.hpp"
 #include "support/output_folder.hpp"
 #include "support/rig_file.hpp"
+#include "support/showcase.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -259,21 +260,12 @@ void film_scene(const Rig& rig, const Scene& scene, const std::string& out) {
   const auto with = [&](const Frame& frame) {
     return support::Shot{draw(rig, camera, frame.solved, frame.marks), scene.name};
   };
-  const auto write_strip = [&](std::ostream& file) {
-    const std::array shots = {without(film[frames / 8]), with(film[frames / 8]), with(film[frames / 4]),
-                              with(film[frames / 2]), with(film[frames * 13 / 16])};
-    file << support::strip(shots).png();
-  };
-  const auto write_gif = [&](std::ostream& file) {
-    std::vector<support::Image> pictures;
-    pictures.reserve(film.size());
-    for (const Frame& frame : film) pictures.push_back(support::strip(std::array{without(frame), with(frame)}));
-    file << support::gif(pictures, frames_per_second);
-  };
-  std::vector<support::OutputFile> files = {{scene.name + ".png", write_strip}};
-  if (support::can_write_gif()) files.push_back({scene.name + ".gif", write_gif});
-  support::write_files(out, files);
-  for (const support::OutputFile& file : files) std::printf("Wrote %s to %s\n", file.name.c_str(), out.c_str());
+  const std::array shots = {without(film[frames / 8]), with(film[frames / 8]), with(film[frames / 4]),
+                            with(film[frames / 2]), with(film[frames * 13 / 16])};
+  std::vector<support::Image> pictures;
+  pictures.reserve(film.size());
+  for (const Frame& frame : film) pictures.push_back(support::strip(std::array{without(frame), with(frame)}));
+  support::write_film(out, scene.name, support::strip(shots), pictures, frames_per_second);
 }
 
 void run(const Options& options) {
@@ -281,7 +273,6 @@ void run(const Options& options) {
   const Result<Rig> rig = options.character.empty() ? support::make_mannequin() : support::load_rig(options.character);
   if (!rig) throw std::runtime_error(rig.error().message());
   for (const Scene& scene : make_scenes(*rig, options)) film_scene(*rig, scene, options.out);
-  if (!support::can_write_gif()) std::printf("Skipped the GIFs: this build has no giflib\n");
 }
 
 }  // namespace bend_and_aim

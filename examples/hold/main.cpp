@@ -11,6 +11,7 @@
 #include "support/mannequin.hpp"
 #include "support/output_folder.hpp"
 #include "support/rig_file.hpp"
+#include "support/showcase.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -240,20 +241,12 @@ void show_holds(const HoldChoices& choices) {
   std::vector<support::Camera> cameras;
   for (const Fix fix : fixes) cameras.push_back(camera_for(holder, fix));
   const support::Image worst = draw_holds(holder, cameras, report_gaps(holder));
-  std::vector<support::OutputFile> files = {{"hold.png", [&](std::ostream& file) { file << worst.png(); }}};
-
   std::vector<support::Image> frames;
-  if (support::can_write_gif()) {
-    for (int frame = 0; frame < hold_frames; ++frame) {
-      const float phase = phase_of_frame(frame);
-      frames.push_back(draw_holds(holder, cameras, {phase, phase, phase, phase}));
-    }
-    files.push_back({"hold.gif", [&](std::ostream& file) { file << support::gif(frames, 20); }});
-  } else {
-    std::printf("Skipped hold.gif: this build has no giflib\n");
+  for (int frame = 0; frame < hold_frames; ++frame) {
+    const float phase = phase_of_frame(frame);
+    frames.push_back(draw_holds(holder, cameras, {phase, phase, phase, phase}));
   }
-  support::write_files(choices.out, files);
-  for (const support::OutputFile& file : files) std::printf("Wrote %s to %s\n", file.name.c_str(), choices.out.c_str());
+  support::write_film(choices.out, "hold", worst, frames, 20);
 }
 
 }  // namespace

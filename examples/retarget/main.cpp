@@ -5,6 +5,7 @@
 #include "support/mannequin.hpp"
 #include "support/output_folder.hpp"
 #include "support/rig_file.hpp"
+#include "support/showcase.hpp"
 
 #include <CLI/CLI.hpp>
 #include <ledgework/anim/mirror.hpp>
@@ -125,15 +126,16 @@ support::Image draw_strip(std::span<Stage> stages, float duration) {
   return support::strip(shots, columns);
 }
 
-std::string draw_gif(std::span<Stage> stages, float duration) {
-  constexpr float rate = 20;
+constexpr float rate = 20;
+
+std::vector<support::Image> draw_frames(std::span<Stage> stages, float duration) {
   std::vector<support::Image> frames;
   for (int frame = 0; frame == 0 || static_cast<float>(frame) < duration * rate - 0.5F; ++frame) {
     const float time = static_cast<float>(frame) / rate;
     const std::array<support::Shot, 2> shots = {{{stages[0].draw(time), "source"}, {stages[1].draw(time), "target"}}};
     frames.push_back(support::strip(shots));
   }
-  return support::gif(frames, rate);
+  return frames;
 }
 
 void run(const Options& options) {
@@ -154,15 +156,7 @@ void run(const Options& options) {
 
   std::array<Stage, 2> stages = {Stage(source, original), Stage(target, clip)};
   const float duration = std::min(clip.duration(), options.seconds);
-  std::vector<support::OutputFile> files = {
-      {"retarget.png", [&](std::ostream& file) { file << draw_strip(stages, duration).png(); }}};
-  if (support::can_write_gif()) {
-    files.push_back({"retarget.gif", [&](std::ostream& file) { file << draw_gif(stages, duration); }});
-  } else {
-    std::printf("Skipped retarget.gif: this build has no giflib\n");
-  }
-  support::write_files(options.out, files);
-  for (const support::OutputFile& file : files) std::printf("Wrote %s to %s\n", file.name.c_str(), options.out.c_str());
+  support::write_film(options.out, "retarget", draw_strip(stages, duration), draw_frames(stages, duration), rate);
 }
 
 }  // namespace

@@ -34,10 +34,11 @@ const ledgework::Clip& Showcase::main_clip(std::initializer_list<std::string_vie
   return rig.clips.size() == 1 ? rig.clips.front() : clip(names);
 }
 
-void Showcase::write(const std::string& name, const Image& picture, std::span<const Image> frames) const {
+void write_film(const std::filesystem::path& out, const std::string& name, const Image& picture,
+                std::span<const Image> frames, float frames_per_second) {
   std::vector<OutputFile> files = {{name + ".png", [&](std::ostream& file) { file << picture.png(); }}};
   if (!frames.empty() && can_write_gif()) {
-    files.push_back({name + ".gif", [&](std::ostream& file) { file << gif(frames); }});
+    files.push_back({name + ".gif", [&](std::ostream& file) { file << gif(frames, frames_per_second); }});
   } else if (!frames.empty()) {
     std::printf("Skipped %s.gif: this build has no giflib\n", name.c_str());
   }

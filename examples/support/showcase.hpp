@@ -13,6 +13,10 @@
 
 namespace support {
 
+/// Writes NAME.png and, if there are frames and this build can, NAME.gif. Says what it wrote.
+void write_film(const std::filesystem::path& out, const std::string& name, const Image& picture,
+                std::span<const Image> frames, float frames_per_second = 25);
+
 struct Showcase {
   /// The file named on the command line, or the mannequin.
   ledgework::Rig rig;
@@ -27,8 +31,9 @@ struct Showcase {
   [[nodiscard]] const ledgework::Clip& clip(std::initializer_list<std::string_view> names) const;
   /// The same, unless `--clip` names another.
   [[nodiscard]] const ledgework::Clip& main_clip(std::initializer_list<std::string_view> names) const;
-  /// Writes NAME.png and, if there are frames and this build can, NAME.gif. Says what it wrote.
-  void write(const std::string& name, const Image& picture, std::span<const Image> frames = {}) const;
+  void write(const std::string& name, const Image& picture, std::span<const Image> frames = {}) const {
+    write_film(out, name, picture, frames);
+  }
 };
 
 /// The body of `main` for `[CHARACTER] [--scale S] [--clip NAME] [--out DIR]`. It reports whatever `show` throws.

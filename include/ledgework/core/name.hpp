@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -22,7 +21,8 @@ struct Name {
   // NOLINTEND(google-explicit-constructor)
 
   constexpr explicit operator bool() const { return id != 0; }
-  friend constexpr auto operator<=>(const Name&, const Name&) = default;
+  friend constexpr bool operator==(const Name&, const Name&) = default;
+  friend constexpr bool operator<(const Name& a, const Name& b) { return a.id < b.id; }
 };
 
 }  // namespace ledgework
