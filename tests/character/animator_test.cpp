@@ -173,4 +173,12 @@ TEST_CASE("bad times and parameters change nothing, and states of no length do n
   }
 }
 
+TEST_CASE("an inertial ending carries on the speed that the clip ended with") {
+  Player player{graph_of({slide("a", 0, 1, 1, 3), slide("b", 1, 2, 1, 3)},
+                         {{"base", {{"a", {"a"}, {{.to = "b", .kind = BlendKind::inertial}}, false}, {"b", {"b"}}}}})};
+  player.play(1.1F, 66);
+  CHECK(player.legs() == doctest::Approx(1.1).epsilon(0.001));
+  CHECK(player.character.placement.translation.z() == doctest::Approx(3.3).epsilon(0.001));
+}
+
 }  // namespace animator_test

@@ -116,4 +116,29 @@ TEST_CASE("aiming raises its layer, brings the line through a world target, and 
   CHECK(walker.pose.local(0).rotation.angularDistance(Quatf::Identity()) < 1e-3F);
 }
 
+TEST_CASE("a hitch over the end of a roll keeps its travel, and a run that fades out stays a run") {
+  Walker walker;
+  walker.character.animator.request("roll");
+  walker.play(0.1F);
+  walker.play(1, 1);
+  CHECK(walker.place().z() == Approx(3));
+
+  Walker runner{graph_of(
+      {slide("idle", 0, 0), slide("run", 1, 1)},
+      {{"base", {{"move", blend_1d("speed", {{"idle", 0}, {"run", 4}}), {{"leap", "leap"}}}, {"leap", {"run"}}}}})};
+  runner.legs().move_at({0, 0, 4});
+  runner.play(1);
+  runner.character.animator.request("leap");
+  runner.play(0.05F);
+  CHECK(runner.pose.local(0).translation.x() == Approx(1));
+}
+
+TEST_CASE("5 km out, steps too small for a float do not keep a character from arriving") {
+  Walker walker;
+  walker.character.placement.translation = {5000, 0, 5000};
+  walker.legs().go_to({5000.3F, 0, 5000.4F});
+  walker.play(1.5F, 500);
+  CHECK(walker.legs().has_arrived());
+}
+
 }  // namespace controllers_test

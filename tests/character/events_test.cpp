@@ -87,4 +87,38 @@ TEST_CASE("events of several layers come in order of time, and a state that is l
   CHECK(player.events[0].layer == Name("face"));
 }
 
+TEST_CASE("updates that add up to an event or an end arrive at it, though their times are rounded") {
+  for (const int updates : {1, 2, 3, 4, 10, 25, 50, 60, 100}) {
+    Player once = marked(false);
+    once.play(1, updates);
+    CHECK(once.letters() == "SME");
+    CHECK(once.animator().playing(once.graph).has_ended);
+    Player looped = marked(true);
+    looped.play(3, 3 * updates);
+    CHECK(looped.letters() == "SMESMESMES");
+  }
+}
+
+TEST_CASE("a first state that plays backward starts at its end") {
+  for (const bool loops : {false, true}) {
+    Player player = marked(loops);
+    player.animator().parameters.set("speed", -1);
+    player.play(0);
+    player.play(0.75F);
+    CHECK(player.letters() == "EM");
+    CHECK(player.legs() == doctest::Approx(0.25));
+  }
+}
+
+TEST_CASE("a state with no phase to keep starts the next anew, and a layer's ending leaves its own goal be") {
+  Player player{graph_of({slide("a", 0, 1, 1, 0, {{{"A", 0}}}), slide("b", 0, 1, 1, 0, {{{"B", 0}}})},
+                         {{"base",
+                           {{"none"}, {"a", {"a"}, {}, false}, {"b", {"b"}, {}, false}},
+                           {{.action = "go", .to = "a", .keeps_phase = true}, {.to = "b"}}}})};
+  player.play(0.1F);
+  player.animator().request("go");
+  player.play(4.5F);
+  CHECK(player.letters() == "AB");
+}
+
 }  // namespace events_test

@@ -217,4 +217,31 @@ TEST_CASE("a foot that is copied field by field replays exactly") {
   CHECK(copy.pose.locals == walker.pose.locals);
 }
 
+TEST_CASE("a foot stays down at the brink of a slope, and turns its toes up at the foot of one") {
+  for (const double slope : {-3.0, -0.5, 0.5}) {
+    Scene scene;
+    scene.box({-2, 0, -2}, {2, 5, 0.45});
+    scene.prism({{0.45, 0}, {1.45, 0}, {1.45, 5 + slope}, {0.45, 5}});
+    Walker walker;
+    walker.animate(0);
+    walker.query.placement.translation = {0, 5, 0};
+    walker.plant(scene, 0.016);
+    CHECK(std::abs(walker.ankle(0).y() - 5 - ankle_height) < 0.002);
+    const Vec3d tip = walker.toe(0) + Vec3d(0, -0.02, 0.056);
+    CHECK(tip.y() > ground_under(scene, tip) - 0.01);
+  }
+}
+
+TEST_CASE("feet fall with the body off a cliff") {
+  const Scene floor;
+  Walker walker;
+  for (int frame = 0; frame < 30; ++frame) {
+    walker.animate(0);
+    walker.query.placement.translation.y() = 20 - 0.1 * frame;
+    const Vec3d animated = walker.ankle(0);
+    walker.plant(floor, 1.0 / 60);
+    CHECK((walker.ankle(0) - animated).norm() < 1e-6);
+  }
+}
+
 }  // namespace feet_test

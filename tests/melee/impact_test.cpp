@@ -235,4 +235,40 @@ TEST_CASE("a swing meets the world through a batch and through rays alone") {
   }
 }
 
+/// A fist that goes 1 m along z and back, in the 20 ms around `peak`.
+auto jab(float peak, float radius = 0.05F) {
+  return [=](float time) {
+    const Vec3f place(0, 1, std::max(1 - std::abs(time - peak) * 100, 0.0F));
+    return Capsulef{place, place, radius};
+  };
+}
+
+TEST_CASE("a brief swing is found in a long clip, and a path is baked as finely as float allows") {
+  for (const float peak : {33.31F, 71.77F, 190.13F}) {
+    const auto impact = first_impact(SwingPathf::bake(jab(peak), 0, 200), 0, 200, post_at(0));
+    CHECK((impact && std::abs(impact->time - (peak - 0.0015F)) < 1e-4F));
+  }
+  const auto far_out = [](float time) {
+    const Vec3f place = Vec3f(5000, 5000, 5000) + Vec3f(std::sin(time), std::cos(time), time);
+    return Capsulef{place, place, 0.1F};
+  };
+  CHECK(SwingPathf::bake(far_out, 0, 60).valid());
+}
+
+TEST_CASE("a wall with no thickness stops a jab that is back within the update, however thin, and a blade that grows") {
+  TriangleBatchf batch;
+  batch.reset({{-3, -3, -3}, {3, 3, 3}});
+  batch.add({-2, 0, 0.9F}, {2, 0, 0.9F}, {0, 3, 0.9F});
+  for (const float radius : {0.0F, 0.05F}) {
+    for (const float peak : {0.016F, 0.048F, 0.1F}) {
+      const auto found = first_world_impact(batch, SwingPathf::bake(jab(peak, radius), 0, 0.256F), {0, 0.256F});
+      CHECK((found && std::abs(found->impact.time - (peak - 0.001F - radius / 100)) < 1e-5F));
+    }
+  }
+  const auto grows = [](float time) { return Capsulef{{0, 1, 0}, {0, 1, time}, 0.02F}; };
+  const auto rays = [&](const Rayf& ray) { return cast_ray(batch, ray); };
+  const auto found = first_world_impact(rays, SwingPathf::bake(grows, 0, 1), {0, 1});
+  CHECK((found && std::abs(found->impact.time - 0.88F) < 0.001F));
+}
+
 }  // namespace impact_test

@@ -42,6 +42,8 @@ class Animator {
     const Pose none(graph.skeleton().size());
     for (const detail::LayerData& layer : graph.data_.layers) {
       layers_.push_back({.playbacks = {{{.state = layer.states.front().name}}}, .inertia = {none, none}});
+      detail::Playback& first = layers_.back().playbacks.front();
+      first.phase = detail::StateMix(graph.data_, layer, first, parameters).first_phase();
     }
   }
 
@@ -84,7 +86,8 @@ class Animator {
     constexpr float longest_step = 1.0F / 50;
     dt = detail::is_finite(dt) ? detail::clamped(dt, 0, max_dt) : 0;
     const int steps = static_cast<int>(detail::greater(std::ceil(dt / longest_step), 1));
-    const float step = dt / static_cast<float>(steps);
+    // It errs long, so that rounding never leaves the playhead just short of an event or an end that it was to reach.
+    const float step = dt / static_cast<float>(steps) * (1 + 3 * std::numeric_limits<float>::epsilon());
     std::vector<PlayedEvent>& events = workspace.scratch_.events;
     events.clear();
     Transformf root;
@@ -92,7 +95,10 @@ class Animator {
       for (std::size_t layer = 0; layer < layer_count(graph); ++layer)
         clock(layer).advance(step * static_cast<float>(i), step, root);
     }
-    for (PlayedEvent& event : events) event.id = events_played_++;
+    for (PlayedEvent& event : events) {
+      event.id = events_played_++;
+      event.time = detail::lesser(event.time, dt);
+    }
     return {root, events};
   }
 

@@ -62,12 +62,15 @@ class Locomotion {
         detail::unit_or(detail::flattened(setup.forward, model_up), detail::any_perpendicular(model_up));
     Walk walk = {setup, frame.placement.translation, detail::unit_or(to_world.vector(model_up), model_up),
                  detail::unit_or(to_world.vector(model_forward), model_forward)};
-    if (frame.animator.playing(frame.graph).state == setup.state) {
+    const Playing playing = frame.animator.playing(frame.graph);
+    is_steering_ = playing.state == setup.state;
+    if (is_steering_) {
       // Short steps keep the path the same at any update rate.
       constexpr float longest_step = 1.0F / 240;
       const int steps = static_cast<int>(std::ceil(frame.dt / longest_step));
       for (int i = 0; i < steps; ++i) advance(walk, frame.dt / static_cast<float>(steps));
-    } else {
+    } else if (playing.weight >= 1) {
+      // Until then its state is still fading out, and would drop from a run to a stand.
       velocity_.setZero();
     }
     const Vec3f heading = detail::preimage(to_world.linear, walk.heading);
@@ -90,7 +93,7 @@ class Locomotion {
 
   void move(CharacterFrame& frame, const Setup& setup) const {
     const Playing playing = frame.animator.playing(frame.graph);
-    if (playing.state != setup.state) return;
+    if (!is_steering_ || playing.state != setup.state) return;
     detail::RootStep step = detail::RootStep::of(frame.step.root_motion);
     step.mix_in(detail::RootStep::of(step_), playing.weight);
     frame.step.root_motion = step.transform();
@@ -121,6 +124,7 @@ class Locomotion {
   static void list_fields(Self& self, Visitor& visit) {
     visit("has_place", self.has_place_);
     visit("has_arrived", self.has_arrived_);
+    visit("is_steering", self.is_steering_);
     visit("goal", self.goal_);
     visit("facing", self.facing_);
     visit("speed", self.speed_);
@@ -155,19 +159,19 @@ class Locomotion {
     // It plans to brake with less than it has, which leaves some for steering.
     constexpr float braking = 0.7F;
     const float cruise = speed_ > 0 ? speed_ : setup.speed;
-    float speed = has_place_ ? detail::lesser(
-                                   cruise, std::sqrt(2 * braking * detail::greater(setup.acceleration, 0) * way.norm()))
-                             : way.norm();
+    const float stoppable = std::sqrt(2 * braking * detail::greater(setup.acceleration, 0) * way.norm());
+    float speed = has_place_ ? detail::lesser(cruise, stoppable) : way.norm();
     if (faces_way) speed *= detail::greater(std::cos(to_turn - turn), 0);
     const Vec3f change = direction * speed - velocity_;
     const Vec3f before = velocity_;
     velocity_ += detail::unit_or<float>(change, Vec3f::Zero()) * detail::lesser(change.norm(), setup.acceleration * dt);
 
-    // Far from the world's origin, a float cannot get any nearer than this.
-    const float rounding =
-        walk.start.cwiseAbs().maxCoeff() * std::numeric_limits<float>::epsilon() + setup.near_distance * 1e-4F;
-    const bool is_there = has_place_ && way.norm() <= velocity_.norm() * dt + rounding &&
-                          velocity_.norm() <= setup.acceleration * stop_time;
+    // Far from the world's origin, a float cannot get any nearer than this, and the last slow steps are lost in it.
+    const float rounding = walk.start.cwiseAbs().maxCoeff() * std::numeric_limits<float>::epsilon();
+    const float stop_speed = setup.acceleration * stop_time;
+    const bool is_near = way.norm() <= velocity_.norm() * dt + rounding + setup.near_distance * 1e-4F ||
+                         (stoppable < stop_speed && stoppable * dt < rounding);
+    const bool is_there = has_place_ && is_near && velocity_.norm() <= stop_speed;
     walk.travel += is_there ? way : Vec3f((before + velocity_) * (dt / 2));
     if (is_there) velocity_.setZero();
     has_arrived_ = is_there && turn == to_turn;
@@ -178,6 +182,8 @@ class Locomotion {
 
   bool has_place_ = false;
   bool has_arrived_ = false;
+  /// This update began in its state.
+  bool is_steering_ = false;
   /// A place, or else a velocity.
   Vec3f goal_ = Vec3f(0, 0, 0);
   Vec3f facing_ = Vec3f(0, 0, 0);

@@ -135,6 +135,11 @@ class Foot {
   struct Ground {
     T height = T(0);
     Vec3<T> gradient = Vec3<T>::Zero();
+    /// Of the place where the ray met it.
+    T hit_height = T(0);
+
+    /// Ground that falls away from the foot does not lift it, though its plane passes over the heel.
+    [[nodiscard]] T lift() const { return detail::lesser(height, hit_height); }
   };
 
   template <class Self, class Visitor>
@@ -202,11 +207,12 @@ class Foot {
     const T tilt = std::atan2(level.norm(), std::abs(normal.dot(step.up)));
     const T most = detail::clamped(step.settings.max_tilt, 0, radians(T(80)));
     const Vec3<T> gradient = detail::unit_or<T>(level, Vec3<T>::Zero()) * std::tan(detail::lesser(tilt, most));
-    return Ground{range - hit->distance + gradient.dot(heel - point), gradient};
+    return Ground{range - hit->distance + gradient.dot(heel - point), gradient, range - hit->distance};
   }
 
   /// A foot stands on the highest thing under it, and a swinging one also clears what it is coming to.
-  Ground find_ground(const Step& step, const Cast& cast, const Vec3<T>& heel, const Vec3<T>& velocity) const {
+  std::optional<Ground> find_ground(const Step& step, const Cast& cast, const Vec3<T>& heel,
+                                    const Vec3<T>& velocity) const {
     const Vec3<T> ball = detail::flattened(toe_, step.up) + slip_;
     constexpr T tip_past_ball = T(0.4);
     const Vec3<T> tip = ball + (ball - heel) * tip_past_ball;
@@ -216,19 +222,29 @@ class Foot {
     const Vec3<T> coming = (ahead.dot(tip - heel) < T(0) ? heel : tip) + ahead * share;
 
     std::optional<Ground> highest = ground_at(step, cast, heel, heel);
-    for (const Vec3<T>* point : {&tip, &coming}) {
-      if (point == &coming && velocity.isZero()) break;
-      const std::optional<Ground> other = ground_at(step, cast, *point, heel);
-      if (other && (!highest || other->height > highest->height)) highest = other;
+    const auto take_if_higher = [&](const std::optional<Ground>& other) {
+      if (other && (!highest || other->lift() > highest->lift())) highest = other;
+    };
+    const std::optional<Ground> under_tip = ground_at(step, cast, tip, heel);
+    take_if_higher(under_tip);
+    if (!velocity.isZero()) take_if_higher(ground_at(step, cast, coming, heel));
+
+    // Where a slope begins under the foot, the toes turn up to rest on it.
+    const Vec3<T> along = tip - heel;
+    if (highest && under_tip && along.norm() > step.foot.ankle_height / T(4)) {
+      const T sunk = under_tip->hit_height - highest->height - highest->gradient.dot(along);
+      highest->gradient += along * (detail::greater(sunk, 0) / along.squaredNorm());
     }
-    return highest.value_or(Ground{});
+    return highest;
   }
 
   /// Follows a slope exactly, and spreads any jump in the ground over `step_time`.
-  void follow_ground(const Step& step, const Vec3<T>& heel, const Ground& ground) {
+  void follow_ground(const Step& step, const Vec3<T>& heel, const std::optional<Ground>& found) {
+    const Ground ground = found.value_or(Ground{});
     const Vec3<T> sole = heel + step.up * ground.height;
     if (is_started_) {
-      const Vec3<T> moved = sole - sole_ + travel(step);
+      // With no ground the foot goes with the body, as in a fall.
+      const Vec3<T> moved = sole - sole_ + (found ? travel(step) : detail::flattened(travel(step), step.up));
       const T range = T(2) * detail::greater(step.settings.max_step, 0);
       const T jump = step.up.dot(moved) - (gradient_ + ground.gradient).dot(moved) / T(2);
       height_lag_ = detail::clamped(height_lag_ - jump, -range, range);

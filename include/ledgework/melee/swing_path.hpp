@@ -74,7 +74,7 @@ class SwingPath {
   static constexpr std::size_t max_keys = 65536;
 
   /// Samples `shape_at` as finely as it takes to follow its arcs within `tolerance`, a length.
-  /// It looks at least every 4 ms, in a range of up to 16 s, so a wobble briefer than that may go unseen.
+  /// It looks at least every 4 ms, in a range of up to 10 minutes, so a wobble briefer than that may go unseen.
   template <ShapeSource<T> Source>
   [[nodiscard]] static SwingPath bake(Source&& shape_at, T begin, T end, T tolerance = T(0.0005)) {
     if (!detail::is_finite(end - begin) || end <= begin) return SwingPath(SwingFault::bad_range);
@@ -87,7 +87,7 @@ class SwingPath {
       return key;
     };
     // Each span is looked at in four places.
-    const int spans = static_cast<int>(detail::clamped(std::ceil((end - begin) / T(0.016)), 16, 1024));
+    const int spans = static_cast<int>(detail::clamped(std::ceil((end - begin) / T(0.016)), 16, most_spans));
     path.keys_.push_back(key_at(begin));
     for (int i = 1; i <= spans && path.valid(); ++i) {
       const T time = i == spans ? end : begin + (end - begin) * (static_cast<T>(i) / static_cast<T>(spans));
@@ -120,6 +120,8 @@ class SwingPath {
   using Key = detail::SwingKey<T>;
   /// Ends the search at a jump in the shape, which is then crossed in under a microsecond.
   static constexpr int deepest_split = 15;
+  /// Leaves over a third of `max_keys` for the arcs.
+  static constexpr int most_spans = 37500;
 
   explicit SwingPath(SwingFault fault) : fault_(fault) {}
 
@@ -129,9 +131,12 @@ class SwingPath {
     const Key first = keys_.back();
     const auto key_between = [&](T share) { return key_at(first.time + (last.time - first.time) * share); };
     // Half the tolerance is kept for what lies between the places looked at, and for the search at run time.
+    // No key can do better than the shape's own rounding.
+    const T size = detail::greater(first.shape.a.cwiseAbs().maxCoeff(), first.shape.b.cwiseAbs().maxCoeff());
+    const T allowed = detail::greater(tolerance_ / T(2), T(2) * size * std::numeric_limits<T>::epsilon());
     const auto strays = [&](const Key& key) {
       const T share = (key.time - first.time) / (last.time - first.time);
-      return detail::displacement(key.shape, detail::mixed(first.shape, last.shape, share)) > tolerance_ / T(2);
+      return detail::displacement(key.shape, detail::mixed(first.shape, last.shape, share)) > allowed;
     };
     const Key middle = key_between(T(0.5));
     const bool can_split = splits_left > 0 && middle.time > first.time && middle.time < last.time;

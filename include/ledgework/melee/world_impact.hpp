@@ -36,40 +36,41 @@ class WorldSweep {
     Surface surface;
   };
 
-  /// Knots that are merged into one stretch, and how far the blade strays from the straight way through it.
-  struct Stretch {
-    Knot from, to;
-    double stray;
-  };
+  /// Knots that follow each other, at least one.
+  using Stretch = std::span<const Knot>;
 
-  /// Calls `test` with one stretch after another, none straying by more than `most`, until it finds something.
-  template <std::invocable<const Stretch&> Test>
-  std::optional<WorldImpact<T>> search(double most, Test test) {
-    constexpr std::size_t longest_run = 16;
-    std::array<Knot, longest_run> run = {track_.first_knot()};
-    std::size_t count = 1;
+  /// How far the blade strays from the straight way through a stretch.
+  [[nodiscard]] static double stray_of(Stretch knots) {
     double stray = 0;
-    while (run[count - 1].share < track_.last()) {
-      const Knot next = track_.next_knot(run[count - 1]);
-      double wider = 0;
-      for (std::size_t i = 1; i < count; ++i) {
-        const double part = (run[i].share - run[0].share) / (next.share - run[0].share);
-        wider = greater(wider, displacement(run[i].blade, mixed(run[0].blade, next.blade, part)));
-      }
-      if (wider > most || count == longest_run) {
-        if (auto found = test(Stretch{run[0], run[count - 1], stray})) return found;
-        run[0] = run[count - 1];
-        count = 1;
-        wider = 0;
-      }
-      run[count++] = next;
-      stray = wider;
+    for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
+      const double part = (knots[i].share - knots.front().share) / (knots.back().share - knots.front().share);
+      stray = greater(stray, displacement(knots[i].blade, mixed(knots.front().blade, knots.back().blade, part)));
     }
-    return test(Stretch{run[0], run[count - 1], stray});
+    return stray;
   }
 
+  /// Calls `test` with one stretch after another, none straying by more than `most`, until it finds something.
+  template <std::invocable<Stretch> Test>
+  std::optional<WorldImpact<T>> search(double most, Test test) {
+    constexpr std::size_t longest_run = 16;
+    std::array<Knot, longest_run + 1> run = {track_.first_knot()};
+    std::size_t count = 1;
+    for (; run[count - 1].share < track_.last(); ++count) {
+      run[count] = track_.next_knot(run[count - 1]);
+      if (count < longest_run && stray_of({run.data(), count + 1}) <= most) continue;
+      if (auto found = test(Stretch(run.data(), count))) return found;
+      run[0] = run[count - 1];
+      run[1] = run[count];
+      count = 1;
+    }
+    return test(Stretch(run.data(), count));
+  }
+
+  /// A blade with no thickness would pass between two looks through a wall with none.
+  [[nodiscard]] double radius_of(const Capsuled& blade) const { return greater(blade.radius, track_.tolerance() / 2); }
+
   [[nodiscard]] bool overlaps(const Capsuled& shape, double extra = 0) const {
-    return host_.overlaps(host_.host, {shape.a.cast<T>(), shape.b.cast<T>(), static_cast<T>(shape.radius + extra)});
+    return host_.overlaps(host_.host, {shape.a.cast<T>(), shape.b.cast<T>(), static_cast<T>(radius_of(shape) + extra)});
   }
 
   [[nodiscard]] std::optional<Contact> cast(const Vec3d& origin, const Vec3d& way, double extra = 0) const {
@@ -89,24 +90,35 @@ class WorldSweep {
 
   std::optional<WorldImpact<T>> find_by_overlaps() {
     if (overlaps(track_.first_knot().blade)) return locate(track_.first());
-    return search(largest<double>, [&](const Stretch& stretch) {
-      const std::optional<double> share = first_overlap(stretch.from, stretch.to, stretch.stray, deepest_split);
+    return search(largest<double>, [&](Stretch knots) {
+      const std::optional<double> share = first_overlap(knots);
       return share ? std::optional(locate(*share)) : std::nullopt;
     });
   }
 
-  /// A span is clear if a blade at its middle is, when fattened by how far it moves. Otherwise it is halved.
-  std::optional<double> first_overlap(const Knot& from, const Knot& to, double stray, int splits_left) {
-    const double moved = displacement(from.blade, to.blade);
-    const Knot middle = {(from.share + to.share) / 2, track_.blade_at((from.share + to.share) / 2)};
+  /// A way is clear if a blade at its middle is, when fattened by how far it moves.
+  [[nodiscard]] bool is_clear(const Knot& from, const Knot& to, double stray) const {
+    return !overlaps(mixed(from.blade, to.blade, 0.5), displacement(from.blade, to.blade) / 2 + stray);
+  }
+
+  /// Halves a stretch that is not clear, down to its straight pieces.
+  [[nodiscard]] std::optional<double> first_overlap(Stretch knots) const {
+    if (knots.size() <= 2) return first_overlap(knots.front(), knots.back(), deepest_split);
+    if (is_clear(knots.front(), knots.back(), stray_of(knots))) return std::nullopt;
+    if (const auto share = first_overlap(knots.first(knots.size() / 2 + 1))) return share;
+    return first_overlap(knots.subspan(knots.size() / 2));
+  }
+
+  [[nodiscard]] std::optional<double> first_overlap(const Knot& from, const Knot& to, int splits_left) const {
     // What fits between two blades this close reaches no deeper into them than the tolerance.
-    const double close = 2 * std::sqrt(track_.tolerance() * (2 * from.blade.radius + track_.tolerance()));
-    if ((moved + 2 * stray <= close || splits_left == 0))
+    const double radius = radius_of(from.blade);
+    const double close = 2 * lesser(std::sqrt(track_.tolerance() * radius), radius);
+    if (displacement(from.blade, to.blade) <= close || splits_left == 0)
       return overlaps(to.blade) ? std::optional(bisect(from, to)) : std::nullopt;
-    if (!overlaps(mixed(from.blade, to.blade, 0.5), moved / 2 + stray)) return std::nullopt;
-    // An arc's half strays a quarter as far, but a corner's may stray half as far.
-    if (const auto share = first_overlap(from, middle, stray / 2, splits_left - 1)) return share;
-    return first_overlap(middle, to, stray / 2, splits_left - 1);
+    if (is_clear(from, to, 0)) return std::nullopt;
+    const Knot middle = {(from.share + to.share) / 2, mixed(from.blade, to.blade, 0.5)};
+    if (const auto share = first_overlap(from, middle, splits_left - 1)) return share;
+    return first_overlap(middle, to, splits_left - 1);
   }
 
   [[nodiscard]] double bisect(Knot clear, Knot touching) const {
@@ -158,28 +170,31 @@ class WorldSweep {
       return impact(track_.first(), *contact, (contact->point - start.a).norm() / (start.b - start.a).norm());
     }
     const double spacing = greater(2 * start.radius, 40 * track_.tolerance());
-    const int gaps = static_cast<int>(clamped(std::ceil((start.b - start.a).norm() / spacing), 0, 32));
-    return search(8 * track_.tolerance(), [&](const Stretch& stretch) {
+    return search(8 * track_.tolerance(), [&](Stretch knots) {
+      const Capsuled& from = knots.front().blade;
+      const Capsuled& to = knots.back().blade;
+      const double length = greater((from.b - from.a).norm(), (to.b - to.a).norm());
+      const int gaps = static_cast<int>(clamped(std::ceil(length / spacing), 0, 32));
       std::optional<WorldImpact<T>> first;
       for (int i = 0; i <= gaps; ++i) {
-        const auto found = trace_point(stretch, gaps > 0 ? static_cast<double>(i) / gaps : 0);
+        const auto found = trace_point(knots, gaps > 0 ? static_cast<double>(i) / gaps : 0);
         if (found && (!first || found->impact.share < first->impact.share)) first = found;
       }
       return first;
     });
   }
 
-  [[nodiscard]] std::optional<WorldImpact<T>> trace_point(const Stretch& stretch, double along) const {
+  [[nodiscard]] std::optional<WorldImpact<T>> trace_point(Stretch knots, double along) const {
     const auto point_of = [&](const Capsuled& blade) { return Vec3d(blade.a + (blade.b - blade.a) * along); };
-    const Vec3d from = point_of(stretch.from.blade);
-    const double radius = stretch.from.blade.radius;
-    std::optional<Contact> contact = cast(from, point_of(stretch.to.blade) - from, 4 * radius);
+    const Vec3d from = point_of(knots.front().blade);
+    const double radius = knots.front().blade.radius;
+    std::optional<Contact> contact = cast(from, point_of(knots.back().blade) - from, 4 * radius);
     if (!contact) return std::nullopt;
     const auto height_at = [&](double share) {
       return contact->normal.dot(point_of(track_.blade_at(share)) - contact->point) - radius;
     };
-    double clear = stretch.from.share;
-    double touching = height_at(clear) > 0 ? stretch.to.share : clear;
+    double clear = knots.front().share;
+    double touching = height_at(clear) > 0 ? knots.back().share : clear;
     if (height_at(touching) > 0) return std::nullopt;
     for (int i = 0; i < deepest_split; ++i)
       (height_at((clear + touching) / 2) > 0 ? clear : touching) = (clear + touching) / 2;

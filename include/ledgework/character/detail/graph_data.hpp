@@ -90,6 +90,15 @@ struct LayerData {
     return nullptr;
   }
 
+  /// What a state takes when it ends. The layer's own does not start the state that it leads to again, unless it
+  /// `restarts`.
+  [[nodiscard]] const TransitionData* ending(const StateData& from) const {
+    const TransitionData* found = from.loops ? nullptr : transition(from, {});
+    if (found == nullptr || found->restarts || &states[found->to] != &from) return found;
+    const auto is_ending = [](const TransitionData& own) { return !own.action; };
+    return std::any_of(from.transitions.begin(), from.transitions.end(), is_ending) ? found : nullptr;
+  }
+
   [[nodiscard]] float weight_now(const Parameters& parameters) const {
     return clamped(weight * (weight_parameter ? parameters[weight_parameter] : 1), 0, 1);
   }

@@ -47,10 +47,10 @@ class LayerClock {
     const Playback old = state_.playing().back();
     Playback next = {to.name, to.takes_clip ? clip : Name(), 0, 0, transition.blend_time, transition.curve};
     const bool loops_on = layer_.state(old.state).loops && !to.loops;
-    if (transition.keeps_phase) {
+    if (transition.keeps_phase && mix_of(old).duration > 0) {
       next.phase = loops_on ? old.phase - std::floor(old.phase) : old.phase;
     } else {
-      next.phase = mix_of(next).rate < 0 ? 1 : 0;
+      next.phase = mix_of(next).first_phase();
       state_.lead = {};
     }
     const bool has_time = transition.blend_time > 0;
@@ -60,17 +60,18 @@ class LayerClock {
     }
     next.blend_time = 0;
     std::array<Pose, 4>& sides = poser_.scratch.sides;
-    const RootStep moment = root_step(inertia_moment);
-    for (std::size_t i = 0; has_time && i < 2; ++i)
-      poser_.side(index_, inertia_moment * static_cast<float>(i), sides[i]);
+    // A state that has just ended has no moment left, so its speed is that of its last one.
+    const float moment = transition.action ? inertia_moment : -inertia_moment;
+    const RootStep root = root_step(moment);
+    if (has_time) poser_.old_sides(index_, moment);
     state_.playbacks = {next};
     state_.count = 1;
     state_.inertia.time = 0;
     if (!has_time) return;
     for (std::size_t i = 0; i < 2; ++i) poser_.side(index_, inertia_moment * static_cast<float>(i), sides[2 + i]);
     start_inertia(sides, transition.blend_time, state_.inertia);
-    state_.inertia.velocity = moment.travel / inertia_moment;
-    state_.inertia.spin = moment.turn / inertia_moment;
+    state_.inertia.velocity = root.travel / moment;
+    state_.inertia.spin = root.turn / moment;
   }
 
   /// Plays `seconds`, which start `elapsed` into the update. The base layer adds its step to `root`.
@@ -78,10 +79,11 @@ class LayerClock {
     // States of no length that lead to each other would never use the time up.
     constexpr int most_endings = 8;
     for (int endings = 0;; ++endings) {
-      const Playback& newest = state_.playing().back();
+      Playback& newest = state_.playing().back();
       const StateMix mix = mix_of(newest);
-      const TransitionData* ending =
-          mix.state.loops || endings == most_endings ? nullptr : layer_.transition(mix.state, {});
+      // Which way a layer's first state plays may hang on a parameter that was set since.
+      if (state_.lead.is_first) newest.phase = mix.first_phase();
+      const TransitionData* ending = endings == most_endings ? nullptr : layer_.ending(mix.state);
       const double left = time_left(mix, newest.phase);
       const bool ends = ending != nullptr && left <= seconds;
       const float part = ends ? static_cast<float>(left) : seconds;

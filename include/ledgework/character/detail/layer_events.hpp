@@ -58,6 +58,8 @@ void hand_over_events(const StateMix& mix, const TreeLeaf& leaf, double phase, E
 /// Calls `play(event, share)` for the events between two phases.
 template <std::invocable<const ClipEvent&, float> Play>
 void play_events(const StateMix& mix, double from, double to, EventLead& lead, Play play) {
+  // A loop's two ends are one place, and only a move tells that it starts from the last.
+  if (lead.is_first && mix.state.loops && mix.rate < 0 && to == from) return;
   if (const TreeLeaf* leaf = mix.leader()) {
     if (lead.clip != mix.graph.animation_names[leaf->animation] || lead.phase_offset != leaf->phase_offset) {
       hand_over_events(mix, *leaf, from, lead, play);

@@ -62,6 +62,17 @@ struct LayerPoser {
     if (!own_pose(index, lead, scratch.below, out)) show_through(graph.layers[index], scratch.below, out);
   }
 
+  /// Writes the first two `sides`: the layer now and a moment later. From a negative `moment`, that is extrapolated.
+  void old_sides(std::size_t index, float moment) const {
+    std::array<Pose, 4>& sides = scratch.sides;
+    side(index, 0, sides[0]);
+    side(index, moment, sides[1]);
+    if (moment > 0) return;
+    make_additive(sides[0], sides[1], sides[2]);
+    sides[1] = sides[0];
+    apply_additive(sides[1], sides[2], 1);
+  }
+
   static void show_through(const LayerData& layer, const Pose& below, Pose& out) {
     if (layer.mode == LayerMode::add) {
       make_additive(below, below, out);

@@ -63,7 +63,7 @@ struct Inertia {
   /// The most that `share * (1 - share)^2` gets to.
   static constexpr float drift_peak = 4.0F / 27;
 
-  [[nodiscard]] float left(float lead = 0) const { return age + lead < time ? 1 - (age + lead) / time : 0; }
+  [[nodiscard]] float left(float lead = 0) const { return time > 0 && age + lead < time ? 1 - (age + lead) / time : 0; }
   [[nodiscard]] float offset_weight(float lead = 0) const { return squared(left(lead)) * (3 - 2 * left(lead)); }
   [[nodiscard]] float drift_weight(float lead = 0) const { return squared(left(lead)) * (1 - left(lead)) / drift_peak; }
 
@@ -140,6 +140,8 @@ struct StateMix {
   }
 
   [[nodiscard]] const Animation& animation(const TreeLeaf& leaf) const { return graph.animations[leaf.animation]; }
+
+  [[nodiscard]] double first_phase() const { return rate < 0 ? 1 : 0; }
 
   [[nodiscard]] double advanced(double phase, double seconds) const {
     return state.loops ? phase + rate * seconds : clamped(phase + rate * seconds, 0, 1);

@@ -107,7 +107,7 @@ class BladeTrack {
 
   /// At any share, by a search.
   [[nodiscard]] Capsuled blade_at(double share) const {
-    return in_target_frame(share, widened(path_.at(time_at(share))));
+    return in_target_frame(share, shape_before(key_after(share), share));
   }
 
   /// Puts a touch in the target's frame into the world, with its velocities.
@@ -119,9 +119,7 @@ class BladeTrack {
       const Transformd frame = target_.at(at);
       return Vec3d(frame.translation + frame.rotation * point);
     };
-    const auto next = std::lower_bound(keys_.begin() + 1, keys_.end() - 1, time_at(share),
-                                       [](const SwingKey<T>& key, T t) { return key.time < t; });
-    const auto key = static_cast<std::size_t>(next - keys_.begin());
+    const std::size_t key = key_after(share);
     constexpr double nudge = 1e-4;
     const double rate = seconds_ > 0 ? 1 / (2 * nudge * seconds_) : 0;
     Vec3d velocity = (blade_point(share + nudge, shape_before(key, share + nudge)) -
@@ -129,8 +127,8 @@ class BladeTrack {
                      rate;
     if (seconds_ <= 0) {
       // A query of one instant: the path's own speed is all there is.
-      velocity = (blade_point(share, widened(next->shape)) - blade_point(share, widened(next[-1].shape))) /
-                 static_cast<double>(next->time - next[-1].time);
+      velocity = (blade_point(share, widened(keys_[key].shape)) - blade_point(share, widened(keys_[key - 1].shape))) /
+                 static_cast<double>(keys_[key].time - keys_[key - 1].time);
     }
     const Vec3d target_velocity = (target_point(share + nudge) - target_point(share - nudge)) * rate;
     const Capsuled blade = blade_at(share);
@@ -149,6 +147,13 @@ class BladeTrack {
   [[nodiscard]] T time_at(double share) const { return static_cast<T>(from_ + span_ * share); }
   [[nodiscard]] double share_of(T time) const {
     return span_ > 0 ? (static_cast<double>(time) - from_) / span_ : largest<double>;
+  }
+
+  /// The key that ends the piece of the path at a share. Late in a clip, a time in float would be too coarse to tell.
+  [[nodiscard]] std::size_t key_after(double share) const {
+    const auto next = std::lower_bound(keys_.begin() + 1, keys_.end() - 1, from_ + span_ * share,
+                                       [](const SwingKey<T>& key, double t) { return key.time < t; });
+    return static_cast<std::size_t>(next - keys_.begin());
   }
 
   /// On the straight line that ends at a key.
