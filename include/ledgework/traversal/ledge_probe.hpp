@@ -77,6 +77,10 @@ class LedgeProbe {
   LedgeProbe(Host& host, const LedgeQuery<T>& query, const LedgeSettings<T>& settings)
       : context_(detail::refer_to_host<T>(host), query, settings) {}
 
+  /// For the library's own use.
+  LedgeProbe(const detail::HostRef<T>& host, const LedgeQuery<T>& query, const LedgeSettings<T>& settings)
+      : context_(host, query, settings) {}
+
   LedgeProbe(const TriangleBatch<T>& batch, const LedgeQuery<T>& query, const LedgeSettings<T>& settings)
       : context_(detail::refer_to_batch(batch), query, settings) {
     const Bounds<T> needed = detail::ledge_region(context_.tracer.space(), context_.rules);
