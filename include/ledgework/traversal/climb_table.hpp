@@ -59,4 +59,31 @@ using ClimbTable = std::vector<ClimbVariant>;
   };
 }
 
+struct ClimbSettings {
+  /// Whether a grab climbs, and whether it vaults.
+  bool enabled = true;
+  bool vaults = true;
+  /// Whether a climb keeps the player's heading. If not, it goes square to the edge.
+  bool keeps_heading = true;
+  /// Of the body that the table is made for, in the table's own units. The table is scaled to the capsule by it.
+  float table_height = 1.8F;
+  /// Least speed of the begin phase, in metres a second. Raise it and a climb from rest starts sooner.
+  float begin_speed = 2.5F;
+  /// Most that a fast entry speeds a clip up, as a factor. Raise it and low obstacles cost less speed.
+  float max_rate = 1.8F;
+  /// Least entry speed that vaults what could be climbed too, in metres a second. Raise it to stand on walls more
+  /// often.
+  float vault_speed = 2;
+  /// The share of the angle from the view to the climb's heading that the begin phase turns the view by.
+  float look_blend = 0.5F;
+
+  /// Every length times `factor`: `scaled(100)` serves a host in centimetres.
+  [[nodiscard]] ClimbSettings scaled(float factor) const {
+    ClimbSettings result = *this;
+    result.begin_speed *= factor;
+    result.vault_speed *= factor;
+    return result;
+  }
+};
+
 }  // namespace ledgework
