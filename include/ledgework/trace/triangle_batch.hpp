@@ -40,6 +40,20 @@ class TriangleBatch {
     return count;
   }
 
+  /// Calls `visit(a, b, c, surface)` for each triangle held, in world space.
+  template <std::invocable<const Vec3<T>&, const Vec3<T>&, const Vec3<T>&, Surface> Visitor>
+  void visit_triangles(Visitor visit) const {
+    const Vec3<T> origin = store_.local(Vec3<T>(0, 0, 0));
+    for (std::size_t index = 0; index < store_.block_count(); ++index) {
+      const auto& block = store_.block(index);
+      for (detail::Slots slots = block.used; slots != 0; slots &= slots - 1) {
+        const std::size_t slot = detail::lowest_slot(slots);
+        const auto corner = [&](std::size_t which) -> Vec3<T> { return block.triangles.corner(which, slot) - origin; };
+        visit(corner(0), corner(1), corner(2), block.surface(slot));
+      }
+    }
+  }
+
  private:
   friend struct detail::BatchAccess;
   Bounds<T> region_;
