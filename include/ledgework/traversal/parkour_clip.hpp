@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ledgework/anim/clip.hpp>
+#include <ledgework/anim/root_motion.hpp>
+
+#include <optional>
+
+namespace ledgework {
+
+/// What gives a parkour clip its time.
+enum class ParkourClock : std::uint8_t {
+  phase,         ///< the status's `clip_phase`, from 0 to 1
+  looped_phase,  ///< the same, round and round in either direction
+  looped_time,   ///< seconds since it began
+  fall,          ///< the upward speed: it starts at a take-off, is halfway at the top of a jump and ends in a fall
+};
+
+/// A clip that plays in place whenever a status names it.
+struct ParkourClip {
+  /// Its name is that of a `ClimbVariant` or a `Move`.
+  Clip clip = {};
+  ParkourClock clock = ParkourClock::phase;
+  /// Plays instead if the second hand has the stronger goal, as in a run along a wall on that side.
+  std::optional<Clip> other_side = {};
+  /// The travel that was taken out of it. Playing ignores it; a `ClimbVariant` takes a copy.
+  RootMotion root = {};
+};
+
+}  // namespace ledgework
