@@ -160,7 +160,8 @@ void Controller::step(const World& world, const ControllerSettings& settings, le
   const float travel = moves ? (velocity_.norm() + settings.gravity * dt) * dt : 0;
   Slider slider(world, settings, batch, {feet_, settings.radius, height_}, travel);
   if (!moves) {
-    const auto ground = slider.ground_within(placed_gap);
+    const bool rises = !suspended_ && !ground_ && velocity_.y() > lift_off_speed;
+    const auto ground = rises ? std::nullopt : slider.ground_within(placed_gap);
     return ground ? stand_on(world, *ground) : leave_ground();
   }
   slider.give_way();
