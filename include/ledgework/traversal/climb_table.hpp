@@ -71,7 +71,7 @@ struct ClimbSettings {
   float begin_speed = 2.5F;
   /// Most that a fast entry speeds a clip up, as a factor. Raise it and low obstacles cost less speed.
   float max_rate = 1.8F;
-  /// Least entry speed that vaults what could be climbed too, in metres a second. Raise it to stand on walls more
+  /// Least wanted speed that vaults what could be climbed too, in metres a second. Raise it to stand on walls more
   /// often.
   float vault_speed = 2;
   /// The share of the angle from the view to the climb's heading that the begin phase turns the view by.

@@ -3,8 +3,10 @@
 // The settings of parkour, which many characters can share. Lengths are in metres and times in seconds.
 
 #include <ledgework/traversal/climb_table.hpp>
+#include <ledgework/traversal/hang_types.hpp>
 #include <ledgework/traversal/jump_assist.hpp>
-#include <ledgework/traversal/ledge_types.hpp>
+#include <ledgework/traversal/steering_types.hpp>
+#include <ledgework/traversal/ways_down.hpp>
 
 namespace ledgework {
 
@@ -13,6 +15,13 @@ struct ParkourSettings {
   LedgeSettingsf ledge = {};
   JumpSettingsf jump = {};
   ClimbSettings climb = {};
+  HangSettings hang = {};
+  BalanceSettings balance = {};
+  AvoidSettings avoid = {};
+  StepSettings step = {};
+  WallRunSettings wall_run = {};
+  WallTouchSettings wall_touch = {};
+  WaysDownSettings ways_down = {};
   /// The host's downward acceleration, in metres a second squared.
   float gravity = 15;
   /// Upward, in metres a second. Raise it for higher and longer jumps.
@@ -32,6 +41,13 @@ struct ParkourSettings {
     result.ledge = ledge.scaled(factor);
     result.jump = jump.scaled(factor);
     result.climb = climb.scaled(factor);
+    result.hang = hang.scaled(factor);
+    result.balance = balance.scaled(factor);
+    result.avoid = avoid.scaled(factor);
+    result.step = step.scaled(factor);
+    result.wall_run = wall_run.scaled(factor);
+    result.wall_touch = wall_touch.scaled(factor);
+    result.ways_down = ways_down.scaled(factor);
     for (float* length : {&result.gravity, &result.jump_speed, &result.free_run_speed, &result.stand_speed}) {
       *length *= factor;
     }

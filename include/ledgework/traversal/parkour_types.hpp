@@ -96,6 +96,8 @@ struct ParkourStatus {
   std::array<HandGoal, 2> hands = {};
   /// Of the last ledge query.
   LedgeRefusal refusal = LedgeRefusal::none;
+  /// The `Surface::body` that it holds or stands on.
+  std::uint64_t body = 0;
 
   friend bool operator==(const ParkourStatus&, const ParkourStatus&) = default;
 };
@@ -122,4 +124,33 @@ struct ParkourEvent {
   friend bool operator==(const ParkourEvent&, const ParkourEvent&) = default;
 };
 
+namespace detail {
+
+template <class Hand, class Visitor>
+requires std::same_as<std::remove_const_t<Hand>, HandGoal>
+void visit_hand_goal(Hand& hand, Visitor& visit) {
+  visit("hand_point", hand.point);
+  visit("hand_normal", hand.normal);
+  visit("hand_weight", hand.weight);
+}
+
+template <class Snapshot, class Visitor>
+requires std::same_as<std::remove_const_t<Snapshot>, ParkourStatus>
+void visit_status(Snapshot& status, Visitor& visit) {
+  visit("move", status.move);
+  visit("carried", status.carried);
+  visit("walk_velocity", status.walk_velocity);
+  visit("velocity", status.velocity);
+  visit("height", status.height);
+  visit("facing", status.facing);
+  visit("look_turn", status.look_turn);
+  visit("clip", status.clip);
+  visit("clip_phase", status.clip_phase);
+  visit("mesh_offset", status.mesh_offset);
+  visit("refusal", status.refusal);
+  visit("body", status.body);
+  for (auto& hand : status.hands) visit_hand_goal(hand, visit);
+}
+
+}  // namespace detail
 }  // namespace ledgework

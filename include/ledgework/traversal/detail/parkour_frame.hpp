@@ -9,8 +9,8 @@ enum class MoveOutcome : std::uint8_t { goes_on, completed, interrupted };
 
 /// One update, as the families of moves see it. Each family is a state value with two members:
 ///
-///     bool begin(frame, settings)          in `walk` and `air`: takes the body if a move applies, and sets
-///     `status.move` MoveOutcome carry(frame, settings)   from that same update on, until the move ends
+/// - `bool begin(frame, settings)`, in `walk` and `air`: takes the body if a move applies, and sets `status.move`.
+/// - `MoveOutcome carry(frame, settings)`, from that same update on, until the move ends.
 ///
 /// `carry` writes `body.feet`, `body.velocity` and the status. The velocity that it ends with is the body's to keep.
 struct ParkourFrame {

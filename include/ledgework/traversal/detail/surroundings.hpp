@@ -54,14 +54,17 @@ class Surroundings {
     return hit;
   }
 
-  /// Whether an upright body overlaps nothing by more than the skin.
-  bool fits(const Vec3f& feet, float height) { return passes(feet, feet, height); }
+  /// Whether anything in it can move.
+  [[nodiscard]] bool has_movers() const { return body_pose_ != nullptr; }
+
+  /// Whether an upright body overlaps nothing by more than the skin, and `slack` more.
+  bool fits(const Vec3f& feet, float height, float slack = 0) { return passes(feet, feet, height, slack); }
 
   /// The same all the way along a straight line.
-  bool passes(const Vec3f& from, const Vec3f& to, float height) {
+  bool passes(const Vec3f& from, const Vec3f& to, float height, float slack = 0) {
     const Capsulef body = {from + shape_.up * shape_.radius,
                            from + shape_.up * greater(height - shape_.radius, shape_.radius),
-                           shape_.radius - shape_.skin};
+                           greater(shape_.radius - shape_.skin - slack, shape_.skin)};
     const Vec3f motion = to - from;
     const float length = motion.norm();
     const bool moves = length > shape_.skin / 64;
@@ -76,7 +79,7 @@ class Surroundings {
     const int steps = moves ? step_count(length, shape_.radius / 2, 64) : 0;
     for (int step = 0; step <= steps; ++step) {
       const float share = moves ? static_cast<float>(step) / static_cast<float>(steps) : 0;
-      if (!column_fits(from + motion * share, height)) return false;
+      if (!column_fits(from + motion * share, height, slack)) return false;
     }
     return true;
   }
@@ -113,8 +116,10 @@ class Surroundings {
     gathered_ = true;
   }
 
-  bool column_fits(const Vec3f& feet, float height) {
-    LedgeContext<float> context(host_, LedgeQueryf{.feet = feet, .forward = any_perpendicular(shape_.up)}, shape_);
+  bool column_fits(const Vec3f& feet, float height, float slack) {
+    LedgeSettingsf shape = shape_;
+    shape.skin += slack;
+    LedgeContext<float> context(host_, LedgeQueryf{.feet = feet, .forward = any_perpendicular(shape_.up)}, shape);
     return context.room.fits(Vec3f(0, 0, 0), height, BodyRoom<float>::Ends::resting);
   }
 
