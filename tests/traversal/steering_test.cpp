@@ -173,6 +173,14 @@ TEST_CASE("M6: a jump that falls 0.3 m short steps up onto the edge") {
   }
 }
 
+TEST_CASE("a step leaves a jump that clears it alone, and ducks under a lintel") {
+  const Scene kerb = Scene().box({-9, 0, 0.7}, {9, 0.15, 9});
+  CHECK(run(kerb, {.feet = {0, 0.05F, 0}, .rising = 3}).facts.steps == 0);
+  const Run door = run(Scene().box({-9, 1.85, 1.1}, {9, 3, 1.2}).box({-9, 0, 2}, {9, 0.3, 9}), {});
+  CHECK(door.facts.steps == 1);
+  CHECK((door.end - Vec3f(0, 0.3F, 6)).norm() < 0.01F);
+}
+
 TEST_CASE("a wall run outlasts a jump, ends by itself, and can be jumped off") {
   const Scene scene = Scene().box({0.6, 0, -5}, {1, 9, 40});
   for (const float degrees : {0.0F, 30.0F}) {

@@ -29,10 +29,10 @@ class Avoider {
     const float angle = std::asin(clamped(-out.dot(feel_.forward), 0, 1));
     if (query_.grabbing && angle >= pi<float> / 2 - feel_.shape.max_approach && has_top(*first)) return {};
     const float distance = -out.dot(feel_.at(first->hit.distance, first->aside, 0));
-    if (angle <= settings_.max_angle && goes_on(distance, angle)) return along_wall(out, distance, angle);
+    if (angle <= settings_.max_angle && goes_on(distance, angle)) return steadied(along_wall(out, distance, angle));
     // What stands in the middle of the way and has a top may be what the player is running at.
     if (ahead(0, first->hit.distance + 2 * feel_.shape.radius) && has_top(*first)) return {};
-    return sidestep(*first);
+    return steadied(sidestep(*first));
   }
 
  private:
@@ -51,6 +51,19 @@ class Avoider {
   [[nodiscard]] std::optional<RayHitf> ahead(float aside, float length) const {
     const auto hit = feel_.cast(feel_.at(0, aside, waist_), feel_.forward, length);
     return hit && !feel_.is_floor(*hit) ? hit : std::nullopt;
+  }
+
+  /// Railings and rocks answer differently in each update, so a turn that the body has made is given up gradually.
+  [[nodiscard]] std::optional<Vec3f> steadied(const std::optional<Vec3f>& goal) const {
+    const Vec3f& moving = query_.body.velocity;
+    const auto turn_of = [&](const Vec3f& way) { return std::atan2(way.dot(feel_.side), way.dot(feel_.forward)); };
+    const float made = turn_of(moving);
+    const bool rides = query_.body.ground && query_.body.ground->surface.body != 0;
+    if (rides || std::abs(made) > settings_.max_angle || moving.dot(feel_.forward) < feel_.speed / 4) return goal;
+    const float kept = made - settling_speed(made, settings_.look_time, query_.dt) * query_.dt;
+    const float wanted = goal ? turn_of(*goal) : 0;
+    if (wanted * kept < 0 || std::abs(wanted) >= std::abs(kept)) return goal;
+    return Vec3f(feel_.at(std::cos(kept), std::sin(kept), 0) * feel_.speed);
   }
 
   /// A riser has ground within a step under it.
@@ -97,20 +110,25 @@ class Avoider {
   /// How far to one side the nearest way lies that is as wide as the body.
   [[nodiscard]] std::optional<float> shift_past(const Touch& touch, float sign) const {
     const float radius = feel_.shape.radius;
-    const float length = touch.hit.distance + 2 * radius;
+    // A lane is open only past the plane of the face, or a wall that slants away would seem to end.
+    const float slant = touch.hit.normal.dot(feel_.side) / greater(-touch.hit.normal.dot(feel_.forward), 0.25F);
+    const auto is_shut = [&](float offset) {
+      const float farther = greater(slant * (sign * offset - touch.aside), 0.0F);
+      return ahead(sign * offset, touch.hit.distance + 2 * radius + farther).has_value();
+    };
     const auto wall = feel_.cast(feel_.at(0, 0, waist_), feel_.side * sign, settings_.max_shift + half_width_);
     const float limit = wall ? lesser(settings_.max_shift, wall->distance - radius) : settings_.max_shift;
     float blocked = sign * touch.aside;
     float lane = blocked;
     for (int i = 0; i < most_lanes && blocked + radius <= limit; ++i) {
       lane = lesser(lane + radius / 3, blocked + 2 * radius);
-      if (ahead(sign * lane, length)) {
+      if (is_shut(lane)) {
         blocked = lane;
       } else if (lane >= blocked + 2 * radius) {
         float stride = radius / 3;
         for (int halving = 0; halving < halvings; ++halving) {
           stride /= 2;
-          if (ahead(sign * (blocked + stride), length)) blocked += stride;
+          if (is_shut(blocked + stride)) blocked += stride;
         }
         return blocked + half_width_;
       }

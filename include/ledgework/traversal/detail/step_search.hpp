@@ -198,7 +198,7 @@ class StepSearch {
     const Feelers sliding(world, query.body.feet, *slide * feel.speed);
     if (sliding.speed > settings.min_speed) plan = StepSearch(sliding, settings).plan(lead_time, query.dt);
   }
-  return plan;
+  return plan && coming <= 2 * gravity * plan->first.height ? plan : std::nullopt;
 }
 
 }  // namespace ledgework::detail

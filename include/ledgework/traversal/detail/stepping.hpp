@@ -72,6 +72,11 @@ class Stepping {
  private:
   static constexpr int most_slices = 256;
 
+  struct Glide {
+    float rise = 0;
+    float speed = 0;
+  };
+
   template <std::convertible_to<Stepping> Self, std::destructible Visitor>
   static void list_fields(Self& self, Visitor& visit) {
     visit("step_forward", self.first_.forward);
@@ -116,7 +121,7 @@ class Stepping {
   }
 
   /// The rise and the upward speed after `time`, on the cubic from the present motion to the crest.
-  [[nodiscard]] std::array<float, 2> glide(float crest, float slope, float approach, float time) const {
+  [[nodiscard]] Glide glide(float crest, float slope, float approach, float time) const {
     const float whole = greater(first_.distance, 0.0F) / approach;
     const float last = slope * approach;
     if (time >= whole) return {crest + last * (time - whole), last};
@@ -136,9 +141,9 @@ class Stepping {
     const StepPlan plan = {first_, has_second_ ? std::optional(second_) : std::nullopt};
     const float crest = greater(plan.crest(radius), 0.0F);
     const float most = top_speed(frame, settings) * time;
-    const auto [eased, speed] = glide(crest, plan.slope(), approach, time);
+    const Glide eased = glide(crest, plan.slope(), approach, time);
     const float needed = first_.lift(radius, approach * time);
-    const float rise = clamped(greater(eased, needed), 0, most);
+    const float rise = clamped(greater(eased.rise, needed), 0, most);
     const float hurried = greater(rise, lesser(most, crest));
 
     // From rest against the edge, the foot rolls round it as fast as it can rise.
@@ -148,23 +153,32 @@ class Stepping {
           std::sqrt(greater(squared(radius) - squared(greater(radius - first_.height + most, 0.0F)), 0.0F));
       share = clamped((first_.distance - clear) / (approach * time), 0, 1);
     }
-    // Failing that: over a bump, straight on beside a wall, or straight up a slanted face.
-    const Vec3f straight = first_.forward * (approach * share);
-    const std::array<std::pair<Vec3f, float>, 5> tries = {{{wanted * share, rise},
-                                                           {wanted * share, hurried},
-                                                           {straight, rise},
-                                                           {straight, hurried},
-                                                           {Vec3f(0, 0, 0), hurried}}};
-    for (const auto& [level, lift] : tries) {
+    const auto moves = [&](const Vec3f& level, float lift) {
       const Vec3f motion = level * time + frame.world.shape().up * lift;
-      if (motion.norm() < lesser(approach * time, most) / 4 || !shift_if_free(frame, motion)) continue;
+      if (motion.norm() < lesser(approach * time, most) / 4 || !shift_if_free(frame, motion)) return false;
       first_.pass(level * time, lift);
       if (has_second_) second_.pass(level * time, lift);
       level_ = level;
-      rising_ = lift == eased ? greater(speed, 0.0F) : lift / time;
+      rising_ = lift == eased.rise ? greater(eased.speed, 0.0F) : lift / time;
       return true;
-    }
-    return false;
+    };
+    // On the curve; or else over a bump, or under a lintel.
+    const auto goes = [&](const Vec3f& level) {
+      return moves(level * share, rise) || moves(level * share, hurried) || (needed < rise && moves(level, needed));
+    };
+    // Failing the wanted way: along a wall beside the step, square to its edge, or straight up a slanted face.
+    return goes(wanted) || goes(beside_wall(frame)) || goes(first_.forward * approach) ||
+           moves(Vec3f(0, 0, 0), hurried);
+  }
+
+  /// What is left of the input along a wall that it pushes into, if that still leads to the edge.
+  [[nodiscard]] Vec3f beside_wall(const ParkourFrame& frame) const {
+    const Vec3f& wanted = frame.input.velocity;
+    const Feelers feel(frame.world, frame.body.feet, wanted);
+    const auto wall = feel.cast(feel.at(0, 0, feel.shape.height * 0.7F), feel.forward, 4 * feel.shape.radius);
+    const Vec3f along = wall ? flattened(wanted, feel.outward(*wall)) : wanted;
+    const float approach = wanted.dot(first_.forward);
+    return along.dot(first_.forward) > approach / 2 ? along : Vec3f(first_.forward * approach);
   }
 
   Riser first_;
