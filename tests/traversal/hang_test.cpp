@@ -223,6 +223,28 @@ TEST_CASE("a hang ends in a pull-up where there is room, in a drop, or in a jump
   }
 }
 
+TEST_CASE("a ledge that is taken at its corner is climbed by the input that is still held") {
+  for (const double end : {0.0, 0.05, 0.15}) {
+    const Scene scene = wall(end);
+    Hanger hanger(scene, {});
+    hanger.take(under, {0, 0, 3});
+    CHECK(hanger.run(0, {0, 0, 3}) == MoveOutcome::completed);
+    CHECK(hanger.pull_up);
+  }
+}
+
+TEST_CASE("small and large bodies go round a corner") {
+  const Scene scene = wall(1).box({-6, 0, 1.5}, {4, 6, 3});
+  for (const float size : {0.6F, 1.4F}) {
+    Hanger hanger(scene, {});
+    hanger.shape = hanger.shape.scaled(size);
+    hanger.shape.skin = 0.01F;
+    hanger.take({0, 3 - 2 * size, -0.5});
+    hanger.run(4, plus_x);
+    CHECK(is_near(hanger.feet(), {1 + 0.34 * size, 3 - 1.9 * size, 1.475 - 0.3 * size}, 0.03));
+  }
+}
+
 TEST_CASE("drop at an edge lowers into a hang, if there is a way") {
   struct Descent {
     std::string name;

@@ -96,9 +96,9 @@ class Hanger {
   }
 
   /// Takes the ledge that a body finds from a place, facing +Z.
-  void take(const Vec3d& from) {
+  void take(const Vec3d& from, const Vec3d& input = {0, 0, 0}) {
     detail::Surroundings world(host, shape, variant_.gathers ? &batch_ : nullptr);
-    detail::ParkourFrame frame = {.world = world, .status = status};
+    detail::ParkourFrame frame = frame_of(world, input, Press::nothing);
     const auto ledge = world.find_ledge({.feet = host.out(from), .forward = status.facing}, shape).ledge;
     REQUIRE(ledge);
     REQUIRE(hanging.take(frame, *ledge, settings));
@@ -175,7 +175,7 @@ class Hanger {
 
   void audit(const Vec3d& before) {
     if (!faults_.empty()) return;
-    const testing::Body capsule = {0.3, status.height / units()};
+    const testing::Body capsule = {shape.radius / units(), status.height / units()};
     const bool clears_mover = host.mover == nullptr || mover_.fits(capsule, Host::inside(host.pose, feet()), 0.012);
     if (!still_.fits(capsule, feet(), 0.012) || !clears_mover) faults_ += "the body is in the geometry; ";
     const double fastest = (status.move == Move::lower ? 6 : 1.6) + (motion ? 12 : 0);

@@ -27,7 +27,7 @@ template <RayCaster<float> Host>
                                                   TriangleBatchf* batch = nullptr) {
   detail::Surroundings world(host, shape, batch);
   detail::HeldEdge edge(world, hang, settings);
-  if (!edge.exists() || !edge.carry_to(edge.feet(), shape.height)) return std::nullopt;
+  if (!edge.exists() || !edge.follow()) return std::nullopt;
   if (detail::is_finite(speed) && detail::is_finite(dt) && dt > 0) {
     edge.shimmy(detail::clamped(speed, -settings.speed, settings.speed), dt);
   }

@@ -97,6 +97,7 @@ class HeldEdge {
     trace(1);
     trace(-1);
     hold_.traced = true;
+    is_new_ = true;
   }
 
   /// False once the ledge's body is gone. Nothing else may be asked then.
@@ -105,14 +106,21 @@ class HeldEdge {
   [[nodiscard]] Vec3f facing() const { return stance_at(hold_.arc).forward; }
   [[nodiscard]] std::uint64_t body() const { return track_.knots[track_.nearest_to(hold_.arc)].body; }
 
-  /// Takes the hanging body to a place that the ledge has carried it to. False if that is into or through something.
-  bool carry_to(const Vec3f& place, float height) {
+  /// Takes the body to where the ledge has carried it. False if that is into or through something.
+  bool follow() {
+    const Vec3f place = feet();
     const Vec3f motion = place - hold_.feet;
+    if (!is_new_ && !world_.has_movers() && motion.norm() < rules_.slack) return true;
     if (const float length = motion.norm(); length > rules_.radius) {
       // The ledge's own body may have come to where the hanging one was.
-      const auto hit = world_({hold_.feet + rules_.up * (height / 2), motion / length, length});
+      const auto hit = world_({hold_.feet + rules_.up * (rules_.height / 2), motion / length, length});
       if (hit && hit->surface.body != body()) return false;
     }
+    return move_to(place, rules_.height);
+  }
+
+  /// False, with the body where it was, if it does not fit there.
+  bool move_to(const Vec3f& place, float height) {
     if (!world_.fits(place, height, rules_.slack)) return false;
     hold_.feet = place;
     return true;
@@ -282,18 +290,18 @@ class HeldEdge {
 
     const Vec3f motion = next.feet - here.feet;
     const Vec3f onward = motion / greater(motion.norm(), length / 2);
-    const auto try_step = [&](const Vec3f& ease) {
+    const auto try_step = [&](const Vec3f& ease, float clear_ahead) {
       const Vec3f place = feet_at(next, ease);
-      // Looking past the skin stops the body before it touches.
-      if (!world_.passes(place, place + onward * (rules_.skin + 1.5F * rules_.grain), rules_.height)) return false;
+      if (!world_.passes(place, place + onward * clear_ahead, rules_.height)) return false;
       hold_.arc += way * advance;
       hold_.ease = ease;
       hold_.feet = place;
       return true;
     };
-    const Vec3f tighter = shortened(hold_.ease, length / 2);
-    const bool is_eased = hold_.ease.norm() > rules_.slack;
-    return try_step(tighter) || (is_eased && try_step(hold_.ease)) || lean_out(here, onward, length);
+    // It comes back to its usual place only where it can stay there, or it would zigzag along a rough wall.
+    if (hold_.ease.norm() > rules_.slack && try_step(shortened(hold_.ease, length / 2), rules_.radius / 2)) return true;
+    // Looking past the skin stops the body before it touches.
+    return try_step(hold_.ease, rules_.skin + 1.5F * rules_.grain) || lean_out(here, onward, length);
   }
 
   /// Moves away from a wall that bulges or has a pilaster on it, if that clears the way.
@@ -349,6 +357,7 @@ class HeldEdge {
   EdgeTrack track_;
   Vec3f origin_ = Vec3f(0, 0, 0);
   bool exists_ = false;
+  bool is_new_ = false;
 };
 
 [[nodiscard]] inline bool has_grip(const HangPose& pose) { return pose.hands[0].weight + pose.hands[1].weight > 0; }

@@ -2,6 +2,7 @@
 
 // The ways between a hang and the top over it.
 
+#include <ledgework/core/detail/fixed_list.hpp>
 #include <ledgework/traversal/detail/edge_march.hpp>
 
 namespace ledgework::detail {
@@ -15,20 +16,28 @@ namespace ledgework::detail {
   settings.max_height = to_edge.dot(settings.up) + leeway;
   settings.reach = flattened(to_edge, settings.up).norm() + leeway;
   settings.vault_height = 0;
-  // Sills that the body hangs in front of are nearer or lower than the edge, and must not win.
+  // The view picks the edge over a sill in front of the legs.
   const Vec3f look = to_edge - settings.up * (0.9F * settings.height);
   const LedgeResultf found = world.find_ledge({.feet = feet, .forward = forward, .look = look}, settings);
   return found.ledge && (found.ledge->grab - edge).norm() < 1.5F * leeway ? found.ledge : std::nullopt;
 }
 
 [[nodiscard]] inline std::optional<Ledgef> pull_up_from(Surroundings& world, const HangPose& pose) {
-  const std::optional<Ledgef> ledge = ledge_over(world, pose.feet, pose.facing, pose.grab);
-  return ledge && ledge->can_climb ? ledge : std::nullopt;
+  const std::optional<Ledgef> ahead = ledge_over(world, pose.feet, pose.facing, pose.grab);
+  if (ahead && ahead->can_climb) return ahead;
+  if (!pose.at_corner) return std::nullopt;
+  // At a corner each hand has an edge of its own.
+  for (const HandGoal& hand : pose.hands) {
+    const std::optional<Ledgef> ledge = ledge_over(world, pose.feet, hand.point - pose.feet, hand.point);
+    if (ledge && ledge->can_climb) return ledge;
+  }
+  return std::nullopt;
 }
 
-/// The last of the ground ahead, to within a third of a radius, if it ends within `reach`.
-[[nodiscard]] inline std::optional<Vec3f> brink_ahead(const Surroundings& world, const LedgeRules<float>& rules,
+/// Where the ground ends within `reach`, to within a third of a radius, nearest first. A dip may come before the edge.
+[[nodiscard]] inline FixedList<Vec3f, 3> brinks_ahead(const Surroundings& world, const LedgeRules<float>& rules,
                                                       const Vec3f& feet, const Vec3f& direction, float reach) {
+  FixedList<Vec3f, 3> brinks;
   const float pace = rules.radius / 3;
   const int paces = step_count(reach, pace, 3 * most_radii_ahead);
   std::optional<Vec3f> last;
@@ -40,9 +49,9 @@ namespace ledgework::detail {
     const std::optional<TopTouch> top = top_under(world, rules, over, 2 * rules.step_height);
     misses = top ? 0 : misses + 1;
     if (top) last = top->point;
-    if (last && misses == 2) return last;
+    if (last && misses == 2) brinks.push_back(*last);
   }
-  return std::nullopt;
+  return brinks;
 }
 
 /// Rolls the capsule's lower end round the edge at the hang's gap, and higher if something is in the way.
@@ -71,12 +80,12 @@ namespace ledgework::detail {
   const LedgeRules<float> rules(world.shape());
   const Vec3f direction = unit_or<float>(flattened(toward, rules.up), Vec3f(0, 0, 0));
   if (direction.isZero()) return std::nullopt;
-  const std::optional<Vec3f> brink = brink_ahead(world, rules, feet, direction, settings.lower_reach);
-  if (!brink) return std::nullopt;
-  // It looks back from where it would hang. From further out, an edge that it meets at a slant is clear of the body.
-  for (const float out : {1.4F * rules.radius, 2.4F * rules.radius}) {
-    const auto ledge = ledge_over(world, *brink + direction * out - rules.up * rules.hang_drop, -direction, *brink);
-    if (ledge && ledge->can_hang) return way_down_to(world, rules, feet, *ledge);
+  for (const Vec3f& brink : brinks_ahead(world, rules, feet, direction, settings.lower_reach)) {
+    // It looks back from where it would hang. From further out, an edge that it meets at a slant is clear of the body.
+    for (const float out : {1.4F * rules.radius, 2.4F * rules.radius}) {
+      const auto ledge = ledge_over(world, brink + direction * out - rules.up * rules.hang_drop, -direction, brink);
+      if (ledge && ledge->can_hang) return way_down_to(world, rules, feet, *ledge);
+    }
   }
   return std::nullopt;
 }

@@ -16,6 +16,10 @@ class Hanging {
     *this = {};
     hold_ = *hold;
     for (std::size_t i = 0; i < palms_.size(); ++i) palms_[i] = frame.status.hands[i].point - ledge.grab;
+    // The input that brought the body here still means up, however slanted it is and however a corner turns the trunk.
+    const Vec3f steered = steering(frame, settings);
+    pushes_ = steered.dot(ledge.forward) >= sideways;
+    if (pushes_) way_input_ = steered;
     frame.status.move = Move::hang;
     frame.on_body = ledge.surface.body;
     return true;
@@ -42,7 +46,7 @@ class Hanging {
     const Vec3f before = hold_.feet;
     HeldEdge edge(frame.world, hold_, settings);
     const bool lowers = lowered_ < 1;
-    const bool goes_on = edge.exists() && (lowers ? lower(frame, settings, edge) : follow(frame, edge));
+    const bool goes_on = edge.exists() && (lowers ? lower(frame, settings, edge) : edge.follow());
     if (!goes_on) return MoveOutcome::interrupted;
     const Vec3f carried = (hold_.feet - before) / frame.dt;
     const bool shimmies = !lowers && edge.shimmy(wanted_speed(frame, settings, edge.facing()), frame.dt);
@@ -97,31 +101,25 @@ class Hanging {
     return speed > settings.speed / 20 ? Vec3f(frame.input.velocity / speed) : Vec3f(0, 0, 0);
   }
 
-  static bool follow(const ParkourFrame& frame, HeldEdge& edge) {
-    return edge.carry_to(edge.feet(), frame.world.shape().height);
-  }
-
   bool lower(ParkourFrame& frame, const HangSettings& settings, HeldEdge& edge) {
     const std::optional<Transformf> pose = frame.world.body_pose(path_body_);
     if (!pose) return false;
     lowered_ = lesser(lowered_ + frame.dt / settings.lower_time, 1);
-    if (lowered_ >= 1) return follow(frame, edge);
+    if (lowered_ >= 1) return edge.move_to(edge.feet(), frame.world.shape().height);
     LedgePath<float> path;
     for (std::size_t i = 0; i < path_.size(); ++i) path[i] = pose->point(path_[i]);
     path.back() = edge.feet();
-    const Vec3f place = along_lowering(path, squared(lowered_) * (3 - 2 * lowered_));
-    // The way bends, so the line from the last place says nothing of it.
-    hold_.feet = place;
-    return edge.carry_to(place, path_height_);
+    return edge.move_to(along_lowering(path, squared(lowered_) * (3 - 2 * lowered_)), path_height_);
   }
 
-  /// Input that is held keeps its way along the edge, so that it goes on round a corner.
+  /// Input that is held keeps its meaning, so that a shimmy goes on round a corner.
   float wanted_speed(const ParkourFrame& frame, const HangSettings& settings, const Vec3f& facing) {
     const Vec3f steered = steering(frame, settings);
     if (steered.dot(way_input_) < steady) {
       const float along = steered.dot(frame.world.shape().up.cross(facing));
-      way_ = std::abs(along) > sideways && steered.dot(facing) < head_on ? std::copysign(1.0F, along) : 0;
-      way_input_ = way_ != 0 ? steered : Vec3f(0, 0, 0);
+      pushes_ = steered.dot(facing) >= head_on;
+      way_ = std::abs(along) > sideways && !pushes_ ? std::copysign(1.0F, along) : 0;
+      way_input_ = way_ != 0 || pushes_ ? steered : Vec3f(0, 0, 0);
     }
     return way_ * lesser(frame.input.velocity.norm(), settings.speed);
   }
@@ -130,9 +128,8 @@ class Hanging {
                  std::optional<Ledgef>& pull_up) {
     if (frame.drop_pressed) return true;
     const Vec3f steered = steering(frame, settings);
-    const bool pushes = way_ == 0 && steered.dot(pose.facing) >= head_on;
-    may_push_up_ = may_push_up_ || !pushes;
-    if ((pushes && may_push_up_) || (frame.jump_pressed && (pushes || steered.isZero()))) {
+    may_push_up_ = may_push_up_ || !pushes_;
+    if ((pushes_ && may_push_up_) || (frame.jump_pressed && (pushes_ || steered.isZero()))) {
       pull_up = pull_up_from(frame.world, pose);
       if (pull_up) return true;
     }
@@ -181,6 +178,7 @@ class Hanging {
     visit("lowered", self.lowered_);
     visit("sway", self.sway_);
     visit("way", self.way_);
+    visit("pushes", self.pushes_);
     visit("way_input", self.way_input_);
     visit("may_push_up", self.may_push_up_);
   }
@@ -195,8 +193,9 @@ class Hanging {
   /// The share of the lowering that is done.
   float lowered_ = 1;
   float sway_ = 0;
-  /// The sign of the shimmy, and the input that chose it.
+  /// The sign of the shimmy, whether the player pushes at the wall instead, and the input that chose so.
   float way_ = 0;
+  bool pushes_ = false;
   Vec3f way_input_ = Vec3f(0, 0, 0);
   /// A lowering turns the view, so that input held through it points at the wall. That must not climb back.
   bool may_push_up_ = true;
