@@ -225,7 +225,9 @@ class Climb {
 
   /// A fast entry plays the clip faster, the more so the more of its way is level. A drop takes time of its own.
   void pace(const ClimbVariant& variant, const ClimbSettings& settings, float speed) {
-    begin_time_ = begin_duration(begin_distance_, speed, settings);
+    // A route that only begins to curve upward keeps the speed along itself, and one that steps up the level speed.
+    const bool curves = begin_route_ < 1.2F * begin_distance_;
+    begin_time_ = begin_duration(curves ? begin_route_ : begin_distance_, speed, settings);
     const Vec3f travel = route_.way.back().feet - route_.way[0].feet;
     const float length = detail::greater(route_.length() - begin_route_, 1e-3F * scale_);
     const float level_share = detail::clamped((heading_.dot(travel) - begin_distance_) / length, 0, 1);

@@ -54,7 +54,7 @@ class Parkour {
                               status_.facing, status_.height, family_ == Family::hang,
                               status_.hands};
     if (!pose || !climb_.follow(ledge, move, entry, setup.climbs, shape, setup.settings.climb, *pose)) return false;
-    cut_short_ = told_ != Move::walk;
+    reporter_.cut_short();
     family_ = Family::climb;
     trusted_ = true;
     status_.move = move;
@@ -116,7 +116,7 @@ class Parkour {
   }
 
   void drop_all() {
-    cut_short_ = told_ != Move::walk;
+    reporter_.cut_short();
     family_ = Family::none;
     jumping_ = {};
     ways_down_ = {};
@@ -131,7 +131,7 @@ class Parkour {
     detail::ParkourFrame& frame = now.frame;
     const ParkourSettings& settings = now.setup.settings;
     const bool usable = prepare(frame, settings);
-    if (std::exchange(cut_short_, false)) tell_end(now, ParkourEventKind::interrupted);
+    reporter_.catch_up(now.workspace.events_);
     if (!usable) return Change::nothing;
     if (const auto landing = ways_down_.watch(frame, settings.ways_down)) {
       tell(now, {0, ParkourEventKind::landed, Move::air, landing->surface.body, landing->severity});
@@ -263,7 +263,7 @@ class Parkour {
     const ParkourSettings& settings = now.setup.settings;
     const Family family = family_;
     const Move move = status_.move;
-    if (family != Family::climb && move != told_) status_.clip = to_string(move);
+    if (family != Family::climb && move != reporter_.open()) status_.clip = to_string(move);
     status_.mesh_offset.setZero();
     Outcome outcome = Outcome::interrupted;
     Vec3f ride(0, 0, 0);
@@ -272,12 +272,13 @@ class Parkour {
     if (family == Family::step) outcome = stepping_.carry(frame, settings.step);
     if (family == Family::wall_run) outcome = wall_running_.carry(frame, settings.wall_run);
     if (family == Family::way_down) outcome = ways_down_.carry(frame, settings.ways_down);
-    tell_move(now);
+    reporter_.see(now.workspace.events_, status_.move, now.frame.on_body);
     clip_plays_ = family == Family::climb && outcome == Outcome::completed;
     if (outcome == Outcome::goes_on) return outcome;
 
     const Move ended = status_.move;
-    tell_end(now, outcome == Outcome::completed ? ParkourEventKind::completed : ParkourEventKind::interrupted);
+    reporter_.end(now.workspace.events_,
+                  outcome == Outcome::completed ? ParkourEventKind::completed : ParkourEventKind::interrupted);
     if (frame.jumped) tell(now, {0, ParkourEventKind::jumped, ended, frame.on_body});
     if (family == Family::hang || (family == Family::climb && outcome == Outcome::interrupted)) {
       const LedgeSettingsf& shape = frame.world.shape();
@@ -343,7 +344,7 @@ class Parkour {
     std::optional<Ledgef> pull_up;
     const Outcome outcome = hanging_.carry(now.frame, now.setup.settings.hang, pull_up);
     if (!pull_up) return outcome;
-    tell_move(now);
+    reporter_.see(now.workspace.events_, status_.move, now.frame.on_body);
     // A hang that cannot be climbed out of goes on.
     if (now.setup.settings.climb.enabled) begin_climb(now, *pull_up, Move::climb);
     return Outcome::goes_on;
@@ -383,29 +384,14 @@ class Parkour {
     status_.height = detail::clamped(goal, status_.height - most, status_.height + most);
   }
 
-  void tell(const Update& now, ParkourEvent event) {
-    event.id = ++events_;
-    now.workspace.add(event);
-  }
-
-  void tell_end(const Update& now, ParkourEventKind kind) {
-    if (told_ != Move::walk) tell(now, {0, kind, std::exchange(told_, Move::walk), told_body_});
-  }
-
-  /// Reports a change from one move to the next.
-  void tell_move(const Update& now) {
-    const bool changes = status_.move != told_;
-    if (changes) tell_end(now, ParkourEventKind::completed);
-    if (changes || now.frame.on_body != 0) told_body_ = now.frame.on_body;
-    told_ = status_.move;
-    if (changes) tell(now, {0, ParkourEventKind::began, told_, told_body_});
-  }
+  void tell(const Update& now, const ParkourEvent& event) { reporter_.report(now.workspace.events_, event); }
 
   template <class Self, class Visitor>
   requires std::same_as<std::remove_const_t<Self>, Parkour>
   static void list_fields(Self& self, Visitor& visit) {
     detail::visit_status(self.status_, visit);
     detail::Jumping::list_fields(self.jumping_, visit);
+    detail::MoveReporter::list_fields(self.reporter_, visit);
     self.climb_.visit_fields(visit);
     self.hanging_.visit_fields(visit);
     self.stepping_.visit_fields(visit);
@@ -414,11 +400,7 @@ class Parkour {
     visit("left_facing", self.left_facing_);
     visit("left_height", self.left_height_);
     visit("regrab_left", self.regrab_left_);
-    visit("told_body", self.told_body_);
-    visit("events", self.events_);
-    visit("told", self.told_);
     visit("family", self.family_);
-    visit("cut_short", self.cut_short_);
     visit("trusted", self.trusted_);
     visit("clip_plays", self.clip_plays_);
     visit("suspended", self.suspended_);
@@ -428,6 +410,7 @@ class Parkour {
 
   ParkourStatus status_;
   detail::Jumping jumping_;
+  detail::MoveReporter reporter_;
   Climb climb_;
   detail::Hanging hanging_;
   detail::Stepping stepping_;
@@ -437,13 +420,7 @@ class Parkour {
   Vec3f left_facing_ = Vec3f(0, 0, 0);
   float left_height_ = 0;
   float regrab_left_ = 0;
-  std::uint64_t told_body_ = 0;
-  std::uint32_t events_ = 0;
-  /// The move whose beginning has been reported and whose end has not, or else `walk`.
-  Move told_ = Move::walk;
   Family family_ = Family::none;
-  /// That move was ended between two updates.
-  bool cut_short_ = false;
   /// The climb's ledge was checked elsewhere.
   bool trusted_ = false;
   /// A climb's clip runs on after control has returned.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ledgework/trace/triangle_batch.hpp>
-#include <ledgework/traversal/parkour_types.hpp>
+#include <ledgework/traversal/detail/move_reporter.hpp>
 
 namespace ledgework {
 
@@ -9,7 +9,7 @@ namespace ledgework {
 class ParkourWorkspace {
  public:
   /// Of the last update, in order.
-  [[nodiscard]] std::span<const ParkourEvent> events() const { return {events_.data(), count_}; }
+  [[nodiscard]] std::span<const ParkourEvent> events() const { return {events_.items.data(), events_.count}; }
 
   /// The ledge of a climb, vault or reach into a hang that the last update began, with the path that it takes.
   /// With the status's `move`, it is what `Parkour::start` needs.
@@ -19,18 +19,12 @@ class ParkourWorkspace {
   friend class Parkour;
 
   void clear() {
-    count_ = 0;
+    events_.count = 0;
     ledge_.reset();
   }
 
-  void add(const ParkourEvent& event) {
-    if (count_ < events_.size()) events_[count_++] = event;
-  }
-
   TriangleBatchf batch_;
-  /// An update makes at most seven.
-  std::array<ParkourEvent, 8> events_ = {};
-  std::size_t count_ = 0;
+  detail::ParkourEvents events_;
   std::optional<Ledgef> ledge_;
 };
 

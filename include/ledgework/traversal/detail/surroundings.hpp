@@ -120,7 +120,7 @@ class Surroundings {
     LedgeSettingsf shape = shape_;
     shape.skin += slack;
     LedgeContext<float> context(host_, LedgeQueryf{.feet = feet, .forward = any_perpendicular(shape_.up)}, shape);
-    return context.room.fits(Vec3f(0, 0, 0), height, BodyRoom<float>::Ends::resting);
+    return context.room.fits(Vec3f(0, 0, 0), height, BodyRoom<float>::Ends::both);
   }
 
   HostRef<float> host_;
