@@ -71,7 +71,7 @@ run_cmake() {
     cmake -S "$root" -B "$folder" --preset "$preset" "$@" ${extra[@]+"${extra[@]}"} >"$folder/configure.log" 2>&1
 }
 
-# missing PRESET required|optional COLUMN: prints Debian's names for column 2 and vcpkg's for column 3.
+# missing PRESET required|optional|sandbox COLUMN: prints Debian's names for column 2 and vcpkg's for column 3.
 missing() {
   [[ ! -f $build_root/$1/missing.txt ]] ||
     awk -v kind="$2" -v column="$3" '$1 == kind { printf "%s ", $column }' "$build_root/$1/missing.txt"
@@ -82,7 +82,7 @@ get_packages() {
   local -a required optional headers=()
   local package
   read -ra required <<<"$(missing "$1" required 2)"
-  read -ra optional <<<"$(missing "$1" optional 2)"
+  read -ra optional <<<"$(missing "$1" optional 2)$(missing "$1" sandbox 2)"
   if [[ $1 != examples ]] && ((${#optional[@]} > 0)) && can_install; then install_packages "${optional[@]}" || true; fi
   if ((${#required[@]} == 0)) || { can_install && install_packages "${required[@]}"; }; then return; fi
   for package in "${required[@]}"; do [[ $package == libbenchmark-dev ]] || headers+=("$package"); done
@@ -122,12 +122,34 @@ configure() {
   [[ $1 == examples ]] || sed -n 's/^-- \(Without .*\)/\1/p' "$folder/configure.log" >&2
 }
 
+# require_sandbox PRESET: gets what only the sandbox needs, or names it and stops.
+require_sandbox() {
+  local -a packages
+  read -ra packages <<<"$(missing "$1" sandbox 2)"
+  if ((${#packages[@]} > 0)) && can_install && install_packages "${packages[@]}"; then configure "$1"; fi
+  if grep -q '^-- With SDL2' "$build_root/$1/configure.log"; then return; fi
+  local -r debian=$(missing "$1" sandbox 2) vcpkg=$(missing "$1" sandbox 3)
+  if [[ -z $debian ]]; then
+    say "error: the sandbox is switched off: LEDGEWORK_USE_SANDBOX and LEDGEWORK_USE_BULLET must both be on."
+  else
+    say "error: the sandbox needs SDL2, Dear ImGui and Bullet. Run this, then try again:"
+    if has_apt; then
+      say "  sudo apt-get install ${debian% }"
+    else
+      say "  vcpkg install ${vcpkg% } && export CMAKE_TOOLCHAIN_FILE=\$VCPKG_ROOT/scripts/buildsystems/vcpkg.cmake"
+    fi
+  fi
+  say "The other examples need neither these nor a display: try examples/run.sh character, or examples/run.sh survey."
+  exit 1
+}
+
 # build PRESET TARGET...: two runs at once take turns.
 build() {
   mkdir -p "$build_root/$1"
   {
     if has flock; then flock 9; fi
     configure "$1"
+    [[ $2 != example_play ]] || require_sandbox "$1"
     cmake --build "$build_root/$1" --config Release --target "${@:2}" 9>&- | sed '/^ninja: no work to do/d' >&2
   } 9>"$build_root/$1/lock"
 }

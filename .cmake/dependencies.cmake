@@ -1,6 +1,6 @@
 # The one list of dependencies. Each is taken from the system if it is there, and fetched at a pinned tag otherwise.
-# What the system lacks is written to missing.txt, a line of "<required|optional> <Debian package> <vcpkg port>" for
-# each, from which build.sh installs it.
+# What the system lacks is written to missing.txt, a line of "<required|optional|sandbox> <Debian package>
+# <vcpkg port>" for each, from which build.sh installs it.
 
 include(FetchContent)
 

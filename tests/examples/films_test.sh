@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every example but the survey, as a user with no data runs it. The argument is the folder of the built examples.
+# Every example but the survey and the sandbox, as a user with no data runs it. The argument is the folder of the built examples.
 set -euo pipefail
 
 programs=$(cd "$1" && pwd)
@@ -17,7 +17,7 @@ fail() {
 
 for source in "$sources"/*/main.cpp; do
   name=$(basename "$(dirname "$source")")
-  [[ $name != survey ]] || continue
+  [[ $name != survey && $name != play ]] || continue
   "$programs/$name" --out "$name" >log 2>&1 || fail "$name"
   # An empty picture takes a few kilobytes.
   [[ -n $(find "$name" -name '*.png' -size +10k) ]] || fail "$name drew no picture"

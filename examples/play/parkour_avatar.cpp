@@ -1,0 +1,93 @@
+#include "parkour_avatar.hpp"
+
+#include "support/rig_file.hpp"
+
+#include <stdexcept>
+
+namespace play {
+namespace {
+
+using ledgework::Role;
+
+support::ParkourFigure load_figure(const std::string& path) {
+  if (path.empty()) return support::ParkourFigure();
+  ledgework::Result<ledgework::Rig> rig = support::load_rig(path);
+  if (!rig) throw std::runtime_error(rig.error().message());
+  try {
+    return support::ParkourFigure(*std::move(rig));
+  } catch (const std::runtime_error& fault) {
+    throw std::runtime_error(path + ": " + fault.what());
+  }
+}
+
+/// Every humanoid has upper arms, but not every one a head.
+Vec3f between_shoulders(const support::ParkourFigure& figure) {
+  return (figure.place_of(Role::left_upper_arm) + figure.place_of(Role::right_upper_arm)) / 2;
+}
+
+}  // namespace
+
+ParkourAvatar::ParkourAvatar(const std::string& character) : figure_(load_figure(character)) {
+  figure_.update({}, Vec3f(0, 0, 0), look_, 0);
+  shoulder_height_ = between_shoulders(figure_).y();
+}
+
+void ParkourAvatar::reset() {
+  figure_.reset();
+  eye_ = {};
+  chase_ = {};
+}
+
+void ParkourAvatar::update(const support::World& world, const support::Runner& runner,
+                           const std::optional<ledgework::Ledgef>& ledge, const Vec3f& look,
+                           const ParkourTuning& tuning, float dt) {
+  const Vec3f up(0, 1, 0);
+  const Vec3f feet = runner.body.feet();
+  ledgework::ParkourStatus status = runner.status;
+  if (tuning.first_person && tuning.screen_grip && ledge && status.body == 0) grip_on_screen(status, *ledge, tuning);
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (status.hands[i].weight == 0) std::tie(grip_shift_[i], gripped_[i]) = std::pair(Vec3f(0, 0, 0), false);
+    status.hands[i].point += grip_shift_[i];
+  }
+  figure_.update(status, feet, look, dt);
+
+  const float crouch = tuning.setup.settings.ledge.height - status.height;
+  const Vec3f sway = between_shoulders(figure_) - (feet + up * (shoulder_height_ - crouch));
+  eye_.update({feet, sway, status.body, world.body_pose(status.body).value_or(ledgework::Transformf{})}, status,
+              tuning.eye, dt);
+  behind_ = chase_.update(world, feet + up * (status.height - 0.3F), look, tuning.distance, dt);
+  look_ = look;
+}
+
+void ParkourAvatar::grip_on_screen(ledgework::ParkourStatus& status, const ledgework::Ledgef& ledge,
+                                   const ParkourTuning& tuning) {
+  if (status.move != ledgework::Move::climb && status.move != ledgework::Move::vault) return;
+  const Vec3f along = (ledge.end - ledge.start).normalized();
+  for (std::size_t i = 0; i < 2; ++i) {
+    // A hand chooses its place on the way to the edge, and then keeps it.
+    gripped_[i] = gripped_[i] || status.hands[i].weight > 0.7F;
+    if (gripped_[i]) continue;
+    const ledgework::ScreenGrip grip = ledgework::hand_on_ledge(eye_.eye(), figure_.palm(i), ledge, tuning.hands);
+    if (grip.reached) grip_shift_[i] = along * along.dot(grip.point - status.hands[i].point);
+  }
+}
+
+void ParkourAvatar::draw(const support::World& world, const ParkourTuning& tuning, Picture& picture) const {
+  constexpr float nearest_boom = 0.45F;
+  const bool inside = tuning.first_person || chase_.boom() < nearest_boom;
+  add_rig(inside ? picture.shadows : picture.bodies, figure_.rig(), figure_.model(), figure_.placement());
+  if (!tuning.first_person) {
+    picture.camera = {behind_.eye, behind_.target, tuning.third_person_field};
+    return;
+  }
+  const Vec3f& eye = eye_.eye();
+  picture.camera = {eye, eye + look_ * 100, tuning.first_person_field};
+  picture.centre_dot = tuning.centre_dot;
+  const std::array<Vec3f, 4> points = {figure_.palm(0), figure_.palm(1), figure_.place_of(Role::left_lower_arm),
+                                       figure_.place_of(Role::right_lower_arm)};
+  const float scale = ledgework::hand_scale(world, eye, points, tuning.hands);
+  const std::array<int, 2> arms = {figure_.roles()[Role::left_upper_arm], figure_.roles()[Role::right_upper_arm]};
+  add_rig(picture.hands, figure_.rig(), figure_.model(), ledgework::toward_eye(eye, scale) * figure_.placement(), arms);
+}
+
+}  // namespace play

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "parkour_knobs.hpp"
+#include "support/parkour_figure.hpp"
+#include "support/runner.hpp"
+#include "view.hpp"
+
+namespace play {
+
+/// How a runner is seen: its animated body and both cameras. None of it acts on the runner.
+class ParkourAvatar {
+ public:
+  /// An empty path gives the mannequin. Throws with the cause.
+  explicit ParkourAvatar(const std::string& character);
+
+  /// As after a teleport.
+  void reset();
+  /// `ledge` is that of the move in progress, if there is one.
+  void update(const support::World& world, const support::Runner& runner, const std::optional<ledgework::Ledgef>& ledge,
+              const Vec3f& look, const ParkourTuning& tuning, float dt);
+  void draw(const support::World& world, const ParkourTuning& tuning, Picture& picture) const;
+
+ private:
+  void grip_on_screen(ledgework::ParkourStatus& status, const ledgework::Ledgef& ledge, const ParkourTuning& tuning);
+
+  support::ParkourFigure figure_;
+  /// Over the feet, when it stands.
+  float shoulder_height_ = 0;
+  /// From each hand's goal to where it takes the edge in first person.
+  std::array<Vec3f, 2> grip_shift_ = {Vec3f(0, 0, 0), Vec3f(0, 0, 0)};
+  std::array<bool, 2> gripped_ = {};
+  ledgework::FirstPersonCamera eye_;
+  ChaseCamera chase_;
+  support::Camera behind_;
+  Vec3f look_ = Vec3f(0, 0, 1);
+};
+
+}  // namespace play

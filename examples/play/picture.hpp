@@ -1,0 +1,75 @@
+#pragma once
+
+// What a scene hands to the renderer: world space, in metres, with +Y up.
+
+#include "support/camera.hpp"
+#include "support/image.hpp"
+#include "support/level.hpp"
+
+#include <ledgework/anim/model_pose.hpp>
+#include <ledgework/core/debug_draw.hpp>
+#include <ledgework/io/rig.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace play {
+
+using ledgework::Affinef;
+using ledgework::Vec3f;
+using support::Colour;
+
+struct Vertex {
+  Vec3f position = Vec3f(0, 0, 0);
+  /// Of any length. Zero draws the colour unlit.
+  Vec3f normal = Vec3f(0, 0, 0);
+  Colour colour = {};
+  std::uint8_t opacity = 255;
+};
+
+/// Three vertices for each triangle, or two for each line.
+using Mesh = std::vector<Vertex>;
+
+/// A mesh that never changes and lives as long as its scene. It is uploaded once, and drawn with a metre grid.
+struct Prop {
+  const Mesh* mesh = nullptr;
+  Affinef placement = {};
+};
+
+struct Label {
+  Vec3f place = Vec3f(0, 0, 0);
+  std::string text = {};
+};
+
+struct Picture {
+  support::Camera camera = {};
+  std::vector<Prop> props = {};
+  Mesh bodies = {};
+  /// Casts a shadow but is not seen, as the player's own body in first person.
+  Mesh shadows = {};
+  /// Is seen but neither casts nor takes a shadow, as hands that are scaled toward the eye.
+  Mesh hands = {};
+  /// Translucent.
+  Mesh water = {};
+  Mesh lines = {};
+  std::vector<Label> labels = {};
+  /// Lines of text for the corner of the screen.
+  std::vector<std::string> readout = {};
+  bool centre_dot = false;
+
+  /// Keeps the memory.
+  void clear();
+};
+
+void add_triangle(Mesh& mesh, const Vec3f& a, const Vec3f& b, const Vec3f& c, Colour colour,
+                  std::uint8_t opacity = 255);
+void add_level(Mesh& mesh, const support::Level& level, Colour colour, std::uint8_t opacity = 255);
+void add_rod(Mesh& mesh, const Vec3f& from, const Vec3f& to, float radius, Colour colour);
+void add_trace(Mesh& lines, const Vec3f& from, const Vec3f& to, ledgework::Ink ink);
+
+/// The skinned meshes, or a rod for each bone of a rig that has none. With `roots`, only what hangs from those joints.
+void add_rig(Mesh& mesh, const ledgework::Rig& rig, const ledgework::ModelPose& model, const Affinef& placement,
+             std::span<const int> roots = {});
+
+}  // namespace play

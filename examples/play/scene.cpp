@@ -1,0 +1,31 @@
+#include "scene.hpp"
+
+#include <bit>
+#include <stdexcept>
+
+namespace play {
+
+void Digest::add(float number) {
+  const auto bits = std::bit_cast<std::uint32_t>(number);
+  for (unsigned shift = 0; shift < 32; shift += 8) value = (value ^ (bits >> shift & 0xFFU)) * 0x100000001b3;
+}
+
+void Digest::add(const Vec3f& vector) {
+  for (int axis = 0; axis < 3; ++axis) add(vector[axis]);
+}
+
+std::unique_ptr<Scene> make_scene(const SceneOptions& options) {
+  struct Maker {
+    std::string_view name;
+    std::unique_ptr<Scene> (*make)(const SceneOptions&);
+  };
+  constexpr std::array makers = {Maker{"parkour", make_parkour_scene}};
+  std::string names;
+  for (const Maker& maker : makers) {
+    if (maker.name == options.scene) return maker.make(options);
+    names += (names.empty() ? "" : ", ") + std::string(maker.name);
+  }
+  throw std::runtime_error(in_quotes(options.scene) + " is not a scene; choose from: " + names);
+}
+
+}  // namespace play

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# The sandbox on real levels and characters.
+set -euo pipefail
+# shellcheck source=tests/examples/play_common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/play_common.sh"
+
+data=${LEDGEWORK_DATA_DIR:-}
+[[ -d $data/levels && -d $data/characters ]] || skip "no real levels and characters in '$data'"
+
+# A body starts on the ground, and has room to run.
+for level in recast_nav_test.obj recast_dungeon.obj recast_undulating.obj sauerbraten_zdm2.glb kaykit_rubble.obj; do
+  recording 'frame 0.1 0 0 0 0' 'repeat 10'
+  runs "$data/levels/$level" --replay run.txt
+  says 'move walk'
+  says 'worst_landing 0.00'
+  mv log rest
+  echo $'frame 0.1 0 1 0 0\nrepeat 4' >>run.txt
+  runs "$data/levels/$level" --replay run.txt
+  awk '$1 == "feet" { if (n++) far = ($2 - x) ^ 2 + ($4 - z) ^ 2 > 1.5 ^ 2; x = $2; z = $4 } END { exit !far }' rest log ||
+    fail "$level: half a second of running made under 1.5 m"
+done
+
+# The character is only drawn: it changes nothing of a run.
+runs --replay tour.txt
+mv log mannequin
+for character in quaternius_universal kaykit_knight; do
+  runs --replay tour.txt --character "$data/characters/$character.glb" --set view.distance=5
+  diff log mannequin || fail "$character changed the run"
+done
+refuses rigged_simple.glb --replay tour.txt --character "$data/characters/rigged_simple.glb"
