@@ -101,11 +101,18 @@ class Glider {
     const Vec3f side = shape_.up.cross(way);
     // Far enough that no turn finds room along a wall that is met head on.
     const float tested = greater(length, shape_.radius / 2) + shape_.skin;
-    for (const float degrees : {10.0F, -10.0F, 25.0F, -25.0F, 45.0F, -45.0F, 62.0F, -62.0F, 78.0F, -78.0F}) {
-      const float kept = std::cos(radians(degrees));
-      const Vec3f turned = way * kept + side * std::sin(radians(degrees));
-      if (!passes(feet_, feet_ + turned * tested)) continue;
-      feet_ += turned * (length * kept);
+    const auto turned = [&](float angle) { return Vec3f(way * std::cos(angle) + side * std::sin(angle)); };
+    const auto is_open = [&](float angle) { return passes(feet_, feet_ + turned(angle) * tested); };
+    constexpr float fan_step = radians(20.0F);
+    for (const float steps : {1.0F, -1.0F, 2.0F, -2.0F, 3.0F, -3.0F, 4.0F, -4.0F}) {
+      float open = steps * fan_step;
+      if (!is_open(open)) continue;
+      float shut = open - std::copysign(fan_step, steps);
+      for (int round = 0; round < 4; ++round) {
+        const float middle = (open + shut) / 2;
+        (is_open(middle) ? open : shut) = middle;
+      }
+      feet_ += turned(open) * (length * std::cos(open));
       return;
     }
   }

@@ -49,12 +49,17 @@ struct LineHold {
     return true;
   }
 
-  /// `spread` goes from `middle` to the first hand.
-  static void grip(ParkourFrame& frame, const Vec3f& middle, const Vec3f& spread, const Vec3f& normal) {
+  /// `spread` goes from `middle` to the first hand. Call it after `time` has advanced.
+  void grip(ParkourFrame& frame, const Vec3f& middle, const Vec3f& spread, const Vec3f& normal, float weight) const {
     constexpr float grip_time = 0.15F;
+    const float change = frame.dt / grip_time;
+    // A hand that still holds something else comes over within that time.
+    const float share = frame.dt / (frame.dt + greater(grip_time - time, 0));
     float side = 1;
     for (HandGoal& hand : frame.status.hands) {
-      hand = {middle + spread * side, normal, lesser(hand.weight + frame.dt / grip_time, 1)};
+      const Vec3f goal = middle + spread * side;
+      hand = {hand.weight > 0 ? Vec3f(goal + (hand.point - goal) * (1 - share)) : goal, normal,
+              clamped(weight, hand.weight - change, hand.weight + change)};
       side = -side;
     }
   }
@@ -151,7 +156,9 @@ struct Sliding {
     const Vec3f middle = ride.from + ride.direction() * greater(ride.travelled - 0.75F * shape.height, 0);
     const Vec3f spread = ride.kind == PlaceKind::ladder ? Vec3f(out.cross(shape.up) * (settings.ladder_width / 2))
                                                         : Vec3f(ride.direction() * (shape.radius / 4));
-    LineHold::grip(frame, middle, spread, out);
+    // From a top, the hands take the line only once it has come up to the waist.
+    const float over_feet = (middle - frame.body.feet).dot(shape.up) / shape.height;
+    hold.grip(frame, middle, spread, out, share_or_zero((over_feet - 0.35F) / 0.25F));
   }
 };
 
@@ -203,7 +210,7 @@ struct Ziplining {
     const bool torn = hold.offset.norm() > settings.reach + shape.radius / 2;
 
     turn_trunk(frame, way);
-    LineHold::grip(frame, ride.point(), way * (shape.radius / 5), shape.up);
+    hold.grip(frame, ride.point(), way * (shape.radius / 5), shape.up, 1);
     frame.status.clip_phase += frame.dt;
     const bool arrived = ride.length_left() <= shape.skin / 8;
     frame.body.velocity = arrived ? Vec3f(way * ride.speed) : Vec3f((frame.body.feet - start) / frame.dt);

@@ -79,7 +79,9 @@ struct Rolling {
     const std::optional<Transformf> pose = frame.world.body_pose(frame.body.ground->surface.body);
     if (!pose || !Glider(frame).make_room()) return false;
     const Vec3f& up = frame.world.shape().up;
-    const Vec3f level = flattened(frame.body.velocity, up);
+    // A host's velocity may include that of the body underfoot, which the input never does.
+    const bool rides = frame.body.ground->surface.body != 0 && frame.world.has_movers();
+    const Vec3f level = rides ? frame.input.velocity : flattened(frame.body.velocity, up);
     const Vec3f chosen = unit_or(frame.input.velocity, frame.status.facing);
     const Vec3f way = level.norm() > settings.speed / 4 ? unit_or(level, chosen) : chosen;
     const Quatf back = pose->rotation.conjugate();
@@ -97,6 +99,7 @@ struct Rolling {
     frame.on_body = body;
     Glider glider(frame);
     const Vec3f held = pose->translation + pose->rotation * feet;
+    const Vec3f ride = flattened<float>(held - frame.body.feet, shape.up) / frame.dt;
     if (glider.passes(held, held)) {
       frame.body.feet = held;
     } else if (!glider.make_room()) {
@@ -112,7 +115,7 @@ struct Rolling {
       ground = follow_ground(frame, glider, level * (step / static_cast<float>(pieces)));
     }
     const Vec3f moved = flattened<float>(frame.body.feet - start, shape.up);
-    frame.body.velocity = moved.norm() >= 0.9F * level.norm() * step ? level : Vec3f(moved / frame.dt);
+    frame.body.velocity = ride + (moved.norm() >= 0.9F * level.norm() * step ? level : Vec3f(moved / frame.dt));
     turn_trunk(frame, level);
     time += frame.dt;
     frame.status.clip_phase = time < settings.duration ? time / settings.duration : 1;
