@@ -40,10 +40,11 @@ class Slider {
     return false;
   }
 
-  /// Out of whatever has moved into it, by the shortest way.
+  /// Out of whatever has moved into it, by the shortest way. If it is crushed, it stays and the mover passes through.
   void give_way() {
     Vec3f unused(0, 0, 0);
-    push_out(unused, Push::shortest);
+    const Vec3f start = capsule_.feet;
+    if (push_out(unused, Push::shortest) > 0 || (capsule_.feet - start).norm() > capsule_.radius) capsule_.feet = start;
   }
 
   [[nodiscard]] std::optional<ledgework::Ground> ground_within(float gap) const {
@@ -177,8 +178,12 @@ void Controller::step(const World& world, const ControllerSettings& settings, le
     if (!ground) {
       const float before = velocity_.y();
       velocity_.y() = std::max(before - settings.gravity * time, -settings.terminal_speed);
-      const bool wedged = !slider.slide(Vec3f(0, (before + velocity_.y()) / 2 * time, 0), velocity_);
+      const Vec3f flight(0, (before + velocity_.y()) / 2 * time, 0);
+      const float unhindered = slider.feet().y() + flight.y();
+      const bool wedged = !slider.slide(flight, velocity_);
       if (velocity_.y() <= 0) ground = wedged ? slider.wedge() : slider.ground_within(Slider::touch);
+      // The push off an edge overshoots, since the foot is round.
+      if (!ground && velocity_.y() <= 0 && slider.feet().y() > unhindered) ground = slider.snap_down();
       if (wedged) velocity_.y() = 0;
     }
     if (ground) {

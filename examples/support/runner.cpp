@@ -7,11 +7,23 @@ ControllerSettings controller_settings(const ledgework::ParkourSetup& setup) {
   return {.radius = setup.settings.ledge.radius, .gravity = setup.settings.gravity};
 }
 
+/// A world without its `gather`.
+struct RayWorld {
+  const World& world;
+
+  auto operator()(const ledgework::Rayf& ray) const { return world(ray); }
+  [[nodiscard]] auto body_pose(std::uint64_t body) const { return world.body_pose(body); }
+  [[nodiscard]] auto places(const ledgework::Boundsf& region, std::span<ledgework::Place> out) const {
+    return world.places(region, out);
+  }
+  [[nodiscard]] float softness(const ledgework::Surface& surface) const { return world.softness(surface); }
+};
+
 }  // namespace
 
 void Runner::place(const World& world, const ledgework::Vec3f& feet, const ledgework::ParkourSetup& setup,
                    RunnerScratch& scratch) {
-  *this = {};
+  *this = {.queries = queries};
   status.height = setup.settings.ledge.height;
   body.set_height(status.height);
   body.set_feet(feet);
@@ -32,7 +44,9 @@ float Runner::follow(const World& world, const ledgework::ParkourSetup& setup, R
 
 void Runner::decide(const World& world, const ledgework::ParkourInput& input, const ledgework::ParkourSetup& setup,
                     RunnerScratch& scratch, float dt) {
-  status = parkour.update(world, body, input, setup, scratch.workspace, dt);
+  const RayWorld rays = {world};
+  status = queries == Queries::rays_only ? parkour.update(rays, body, input, setup, scratch.workspace, dt)
+                                         : parkour.update(world, body, input, setup, scratch.workspace, dt);
 }
 
 void Runner::move(const World& world, const ledgework::ParkourSetup& setup, RunnerScratch& scratch, float dt) {

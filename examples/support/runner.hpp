@@ -13,12 +13,16 @@ struct RunnerScratch {
   ledgework::TriangleBatchf batch;
 };
 
+/// What parkour may ask of the world.
+enum class Queries { triangles, rays_only };
+
 /// Parkour on a `Controller`. A plain value: a copy, with the world's time, replays exactly.
 struct Runner {
   Controller body = {};
   ledgework::Parkour parkour = {};
   /// Of the last update. Its `look_turn` includes the turn of the ground.
   ledgework::ParkourStatus status = {};
+  Queries queries = Queries::triangles;
 
   /// Starts afresh at a place, at rest.
   void place(const World& world, const ledgework::Vec3f& feet, const ledgework::ParkourSetup& setup,

@@ -93,15 +93,16 @@ void BotTally::add(const BotTally& other) {
   faults.insert(faults.end(), other.faults.begin(), other.faults.end());
 }
 
-ParkourBot::ParkourBot(support::Playground playground)
-    : world_(support::make_mesh_world(std::move(playground))), exact_(world_->playground()) {}
+ParkourBot::ParkourBot(support::Playground playground, support::Queries queries)
+    : world_(support::make_mesh_world(std::move(playground))), exact_(world_->playground()), queries_(queries) {}
 
 void ParkourBot::play(std::size_t updates, std::uint32_t seed) {
   Dice dice(seed);
   const auto below = [&](std::size_t size) {
     return static_cast<std::size_t>(dice.between(0, static_cast<double>(size)));
   };
-  for (bool seeks = false; tally_.updates < updates; seeks = !seeks) {
+  while (tally_.updates < updates) {
+    const bool seeks = below(3) > 0;
     const std::vector<std::size_t>* rarest = nullptr;
     for (const std::vector<std::size_t>& stations : found_at_) {
       if (!stations.empty() && (rarest == nullptr || stations.size() < rarest->size())) rarest = &stations;
@@ -122,7 +123,12 @@ void ParkourBot::play(const Round& round) {
   const float usual_dt = 1 / player.one_of({10, 20, 30, 30, 30, 60, 60, 60, 60, player.chance(0.1F) ? 500.0F : 144.0F});
   const float unsteady = player.one_of({0, 0, 0.5F});
   world_->set_time(player.between(0, 100));
-  support::Runner runner;
+  // Bodies 1.2 and 2.4 m tall play too, where they have room to start.
+  const ledgework::ParkourSettings sized = setup.settings.scaled(player.chance(0.8F) ? 1 : player.one_of({2, 4}) / 3);
+  if (exact_.fits({sized.ledge.radius, sized.ledge.height}, station.feet.cast<double>(), world_->time(), 0.005)) {
+    setup.settings = sized;
+  }
+  support::Runner runner = {.queries = queries_};
   runner.place(*world_, station.feet, setup, scratch_);
   complained_ = false;
 
@@ -164,6 +170,8 @@ void ParkourBot::judge(const BotUpdate& update) {
   if (!placed && now.height() <= was.height()) return;
   const Body body = {update.setup.settings.ledge.radius, now.height()};
   const Vec3d feet = now.feet().cast<double>();
+  // A body that a mover is crushing in its controller's hands is not put there by standing up.
+  if (!placed && !exact_.fits({body.radius, was.height()}, feet, world_->time(), allowed)) return;
   const bool inside = !exact_.fits(body, feet, world_->time(), allowed);
   // A long update may rightly cut a corner of its path.
   const Vec3d centre = upward(body.radius);

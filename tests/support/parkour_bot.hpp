@@ -49,9 +49,9 @@ struct BotTally {
 class ParkourBot {
  public:
   /// The playground needs a station.
-  explicit ParkourBot(support::Playground playground);
+  explicit ParkourBot(support::Playground playground, support::Queries queries = support::Queries::triangles);
 
-  /// Plays whole rounds until the tally has that many updates. Every other round starts where the move that is
+  /// Plays whole rounds until the tally has that many updates. Two rounds in three start where the move that is
   /// rarest so far was once completed.
   void play(std::size_t updates, std::uint32_t seed);
   void play(const Round& round);
@@ -67,6 +67,7 @@ class ParkourBot {
 
   std::unique_ptr<support::World> world_;
   ExactPlayground exact_;
+  support::Queries queries_;
   support::RunnerScratch scratch_;
   BotTally tally_;
   /// The station of each completed move.

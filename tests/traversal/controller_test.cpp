@@ -67,6 +67,10 @@ TEST_CASE("the capsule controller slides along walls, walks slopes and flies a p
     walker.walk({0, 0, 5}, 1, rate);
     CHECK(walker.body.feet().y() < 0.01F);
 
+    walker.put({-3, 8, 2.15F});
+    walker.walk({0, 0, 0}, 1.2F, rate);
+    CHECK(walker.body.ground());
+
     walker.put({0, 0, -9});
     walker.body.set_velocity({0, 5, 0});
     walker.walk({2, 0, 0}, 0.5F, rate);
