@@ -135,6 +135,14 @@ TEST_CASE("auto-step takes up to 40 cm in stride") {
   }
 }
 
+TEST_CASE("a step at the top of a ramp is seen in time") {
+  const Scene scene = Scene().prism({{1, 0}, {4, 0}, {4, 1.2}}).box({-2, 0, 4}, {2, 1.55, 9});
+  on_all_hosts(scene, {}, [](const Run& result) {
+    CHECK((result.end - Vec3f(0, 1.55F, 6)).norm() < 0.01F);
+    if (result.path.size() > 500) CHECK(result.facts.jolt < 0.25F);
+  });
+}
+
 TEST_CASE("a flight of stairs is one straight glide") {
   for (const auto& [rise, tread] : {std::pair(0.17, 0.28), {0.25, 0.25}, {0.4, 0.5}}) {
     const auto top = static_cast<float>(8 * rise);

@@ -50,8 +50,11 @@ struct StepPlan {
 
 class StepSearch {
  public:
-  StepSearch(const Feelers& feel, const StepSettings& settings)
-      : feel_(feel), settings_(settings), knee_(feel.shape.step_height + feel.shape.skin) {}
+  /// From the ground, a step may lie at the top of a ramp. From the air, it must be within a step of the feet.
+  enum class Start { ground, air };
+
+  StepSearch(const Feelers& feel, const StepSettings& settings, Start start)
+      : feel_(feel), settings_(settings), start_(start), knee_(feel.shape.step_height + feel.shape.skin) {}
 
   /// The step that is due within `lead_time` and the next `dt`.
   [[nodiscard]] std::optional<StepPlan> plan(float lead_time, float dt) const {
@@ -111,18 +114,11 @@ class StepSearch {
     const auto face = feel_.cast(from + feel_.at(0, 0, settings_.min_height), feel_.forward, range);
     if (face && !feel_.is_floor(*face)) {
       if (!wall_) wall_ = face;
-      const float inset = 1 / greater(-feel_.outward(*face).dot(feel_.forward), least_squareness);
-      const float room = room_ahead(from, face->distance + radius * inset);
-      // Of a moulding, take the top; behind a bevel, look farther in.
-      std::optional<Tread> top;
-      for (const float share : {0.1F, 0.45F, 0.95F}) {
-        const float ahead = face->distance + share * radius * inset;
-        if (ahead >= room || (top && share > 0.5F)) break;
-        const std::optional<Tread> other = tread(from, ahead);
-        if (other && (!top || other->height > top->height + settings_.min_height)) top = other;
-      }
-      if (!top) return {};
-      return edge_of(from, *top);
+      return behind(from, *face);
+    }
+    if (face && start_ == Start::ground) {
+      if (auto found = up_ramp(from + feel_.at(face->distance, 0, settings_.min_height), *face, range - face->distance))
+        return found;
     }
     for (const float ahead : {1.2F * radius, probe}) {
       const std::optional<Tread> top = tread(from, ahead);
@@ -130,6 +126,36 @@ class StepSearch {
       if (auto found = edge_of(from, *top)) return found;
     }
     return {};
+  }
+
+  /// The step whose face has been hit.
+  [[nodiscard]] std::optional<Found> behind(const Vec3f& from, const RayHitf& face) const {
+    const float radius = feel_.shape.radius;
+    const float inset = 1 / greater(-feel_.outward(face).dot(feel_.forward), least_squareness);
+    const float room = room_ahead(from, face.distance + radius * inset);
+    // Of a moulding, take the top; behind a bevel, look farther in.
+    std::optional<Tread> top;
+    for (const float share : {0.1F, 0.45F, 0.95F}) {
+      const float ahead = face.distance + share * radius * inset;
+      if (ahead >= room || (top && share > 0.5F)) break;
+      const std::optional<Tread> other = tread(from, ahead);
+      if (other && (!top || other->height > top->height + settings_.min_height)) top = other;
+    }
+    if (!top) return {};
+    return edge_of(from, *top);
+  }
+
+  /// The step that ends a ramp, from a place on the ramp.
+  [[nodiscard]] std::optional<Found> up_ramp(const Vec3f& from, const RayHitf& ramp, float range) const {
+    const float slope = -ramp.normal.dot(feel_.forward) / ramp.normal.dot(feel_.shape.up);
+    const Vec3f way = feel_.at(1, 0, slope).normalized();
+    const float level_share = way.dot(feel_.forward);
+    auto face = feel_.cast(from + feel_.at(0, 0, settings_.min_height), way, range / level_share);
+    if (!face || feel_.is_floor(*face)) return {};
+    const float back = feel_.shape.radius / 3;
+    const Vec3f foot = from + way * face->distance - feel_.forward * back;
+    face->distance = back;
+    return behind(foot, *face);
   }
 
   [[nodiscard]] float room_ahead(const Vec3f& from, float length) const {
@@ -169,6 +195,7 @@ class StepSearch {
 
   const Feelers& feel_;
   const StepSettings& settings_;
+  Start start_;
   float knee_;
   /// The first face that was met.
   mutable std::optional<RayHitf> wall_;
@@ -192,11 +219,12 @@ class StepSearch {
 
   // In the air there is nothing to push off from until the edge is near.
   const float lead_time = airborne ? settings.lead_time / 2 : settings.lead_time;
-  const StepSearch search(feel, settings);
+  const auto start = airborne ? StepSearch::Start::air : StepSearch::Start::ground;
+  const StepSearch search(feel, settings, start);
   std::optional<StepPlan> plan = search.plan(lead_time, query.dt);
   if (const std::optional<Vec3f> slide = plan ? std::nullopt : search.slide()) {
     const Feelers sliding(world, query.body.feet, *slide * feel.speed);
-    if (sliding.speed > settings.min_speed) plan = StepSearch(sliding, settings).plan(lead_time, query.dt);
+    if (sliding.speed > settings.min_speed) plan = StepSearch(sliding, settings, start).plan(lead_time, query.dt);
   }
   return plan && coming <= 2 * gravity * plan->first.height ? plan : std::nullopt;
 }

@@ -15,13 +15,24 @@ class Stepping {
     *this = {};
     keep(*plan);
     first_distance_ = plan->first.distance;
-    if (!frame.body.ground) rising_ = greater(frame.body.velocity.dot(frame.world.shape().up), 0.0F);
+    travel_ = plan->travel;
+    const Vec3f& up = frame.world.shape().up;
+    rising_ = greater(frame.body.velocity.dot(up), 0.0F);
+    if (frame.body.ground) {
+      // Controllers differ in whether the climb of a ramp is part of their velocity.
+      const Vec3f& normal = frame.body.ground->normal;
+      const float climb = normal.dot(up) > 0 ? -frame.input.velocity.dot(normal) / normal.dot(up) : 0;
+      rising_ = is_finite(climb) ? clamped(climb, 0, frame.input.velocity.norm()) : 0;
+    }
     anchor_.body = plan->surface.body;
     anchor_.hold(frame);
     // A step that cannot start would take the body from its controller in every update, and hold it still.
     Stepping trial = *this;
     ParkourFrame ahead = frame;
-    if (!trial.advance(ahead, settings, lesser(frame.dt, slice(frame, settings)))) return false;
+    const float proven = greater(first_.distance - frame.world.shape().radius / 6, 0.0F);
+    for (int i = 0; i < trial_slices && trial.first_.distance > proven; ++i) {
+      if (!trial.advance(ahead, settings, slice(frame, settings))) return false;
+    }
     frame.status.move = Move::step;
     frame.status.clip_phase = 0;
     return true;
@@ -71,6 +82,9 @@ class Stepping {
 
  private:
   static constexpr int most_slices = 256;
+  static constexpr int trial_slices = 8;
+  /// Least time, in seconds, in which the upward speed grows by `rise_speed`. An edge that is seen late costs speed.
+  static constexpr float spring_time = 0.0125F;
 
   struct Glide {
     float rise = 0;
@@ -87,6 +101,7 @@ class Stepping {
     visit("next_step_height", self.second_.height);
     visit("has_next_step", self.has_second_);
     visit("step_length", self.first_distance_);
+    visit("step_travel", self.travel_);
     visit("step_level_velocity", self.level_);
     visit("step_rise_speed", self.rising_);
     FootingAnchor::list_fields(self.anchor_, visit);
@@ -103,8 +118,9 @@ class Stepping {
     return frame.input.velocity.dot(first_.forward) > greater(least, frame.input.velocity.norm() / 8);
   }
 
-  [[nodiscard]] static float top_speed(const ParkourFrame& frame, const StepSettings& settings) {
-    return greater(StepPlan::steepest * frame.input.velocity.norm(), settings.rise_speed);
+  [[nodiscard]] float top_speed(const ParkourFrame& frame, const StepSettings& settings, float time) const {
+    return lesser(greater(StepPlan::steepest * frame.input.velocity.norm(), settings.rise_speed),
+                  rising_ + settings.rise_speed * time / spring_time);
   }
 
   /// Short enough that a straight line does not cut the edge's corner.
@@ -115,7 +131,7 @@ class Stepping {
   bool take_next(ParkourFrame& frame, const StepSettings& settings) {
     if (!has_second_) return false;
     const Feelers feel(frame.world, frame.body.feet, level_);
-    keep({second_, StepSearch(feel, settings).after(second_)});
+    keep({second_, StepSearch(feel, settings, StepSearch::Start::ground).after(second_)});
     first_distance_ = first_.distance;
     return true;
   }
@@ -140,11 +156,11 @@ class Stepping {
     if (approach <= 0) return false;
     const StepPlan plan = {first_, has_second_ ? std::optional(second_) : std::nullopt};
     const float crest = greater(plan.crest(radius), 0.0F);
-    const float most = top_speed(frame, settings) * time;
+    const float most = top_speed(frame, settings, time) * time;
     const Glide eased = glide(crest, plan.slope(), approach, time);
     const float needed = first_.lift(radius, approach * time);
     const float rise = clamped(greater(eased.rise, needed), 0, most);
-    const float hurried = greater(rise, lesser(most, crest));
+    const float hurried = greater(rise, lesser(rise + settings.rise_speed * time, crest));
 
     // From rest against the edge, the foot rolls round it as fast as it can rise.
     float share = 1;
@@ -155,36 +171,49 @@ class Stepping {
     }
     const auto moves = [&](const Vec3f& level, float lift) {
       const Vec3f motion = level * time + frame.world.shape().up * lift;
-      if (motion.norm() < lesser(approach * time, most) / 4 || !shift_if_free(frame, motion)) return false;
+      if (motion.norm() < lesser(lesser(approach, settings.rise_speed) * time, most) / 8 ||
+          !shift_if_free(frame, motion))
+        return false;
       first_.pass(level * time, lift);
       if (has_second_) second_.pass(level * time, lift);
       level_ = level;
       rising_ = lift == eased.rise ? greater(eased.speed, 0.0F) : lift / time;
       return true;
     };
-    // On the curve; or else over a bump, or under a lintel.
-    const auto goes = [&](const Vec3f& level) {
-      return moves(level * share, rise) || moves(level * share, hurried) || (needed < rise && moves(level, needed));
-    };
-    // Failing the wanted way: along a wall beside the step, square to its edge, or straight up a slanted face.
-    return goes(wanted) || goes(beside_wall(frame)) || goes(first_.forward * approach) ||
-           moves(Vec3f(0, 0, 0), hurried);
+    if (moves(wanted * share, rise)) return true;
+    // Something is in the way. Keep to the curve if any way along it is free; else go over a bump or under a lintel.
+    const Vec3f straight = first_.forward * approach;
+    const Vec3f beside = beside_wall(frame, straight);
+    for (const float lift : {rise, hurried, lesser(needed, rise)}) {
+      for (const float aside : {1.0F, 0.6F, 0.3F, 0.15F}) {
+        if (moves((beside + (wanted - beside) * aside) * share, lift)) return true;
+      }
+      if (moves(beside * share, lift) || moves(straight * share, lift)) return true;
+    }
+    // Against a slanted face, only straight up is left. With no way on from there, it would be a hop on the spot.
+    const Vec3f top = frame.body.feet + frame.world.shape().up * crest;
+    const Vec3f onward = beside.normalized() * clamped(first_.distance, 0, radius);
+    return frame.world.passes(top, top + onward, frame.world.shape().height) &&
+           moves(Vec3f(0, 0, 0), lesser(crest, settings.rise_speed * time));
   }
 
-  /// What is left of the input along a wall that it pushes into, if that still leads to the edge.
-  [[nodiscard]] Vec3f beside_wall(const ParkourFrame& frame) const {
+  /// The input along the way that was found free, or along a wall that it pushes into, if that leads to the edge.
+  [[nodiscard]] Vec3f beside_wall(const ParkourFrame& frame, const Vec3f& straight) const {
     const Vec3f& wanted = frame.input.velocity;
     const Feelers feel(frame.world, frame.body.feet, wanted);
-    const auto wall = feel.cast(feel.at(0, 0, feel.shape.height * 0.7F), feel.forward, 4 * feel.shape.radius);
-    const Vec3f along = wall ? flattened(wanted, feel.outward(*wall)) : wanted;
-    const float approach = wanted.dot(first_.forward);
-    return along.dot(first_.forward) > approach / 2 ? along : Vec3f(first_.forward * approach);
+    Vec3f along = travel_ * wanted.dot(travel_);
+    if (feel.forward.dot(travel_) > 0.99F) {
+      const auto wall = feel.cast(feel.at(0, 0, feel.shape.height / 2), feel.forward, 4 * feel.shape.radius);
+      along = wall ? flattened(wanted, feel.outward(*wall)) : straight;
+    }
+    return along.dot(straight) > straight.squaredNorm() / 4 ? along : straight;
   }
 
   Riser first_;
   Riser second_;
   bool has_second_ = false;
   float first_distance_ = 0;
+  Vec3f travel_ = Vec3f(0, 0, 0);
   /// Relative to the step.
   Vec3f level_ = Vec3f(0, 0, 0);
   float rising_ = 0;
