@@ -94,7 +94,7 @@ Grounds::Grounds(const SceneOptions& options) {
   if (stations_.empty())
     throw std::runtime_error(options.level + ": has nowhere to stand; check --up and --scale, or add --ground");
   add_painted(level_, world_->playground().level, [](const Vec3f& /*centre*/, bool flat) {
-    return flat ? floor_colour : Colour{226, 176, 128};
+    return flat ? floor_colour : Colour{238, 202, 160};
   });
 }
 

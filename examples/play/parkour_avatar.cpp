@@ -2,6 +2,8 @@
 
 #include "support/rig_file.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 namespace play {
@@ -38,16 +40,15 @@ void ParkourAvatar::reset() {
   chase_ = {};
 }
 
-void ParkourAvatar::update(const support::World& world, const support::Runner& runner,
+void ParkourAvatar::update(const support::World& world, ledgework::ParkourStatus status, const Vec3f& feet,
                            const std::optional<ledgework::Ledgef>& ledge, const Vec3f& look,
                            const ParkourTuning& tuning, float dt) {
   const Vec3f up(0, 1, 0);
-  const Vec3f feet = runner.body.feet();
-  ledgework::ParkourStatus status = runner.status;
   if (tuning.first_person && tuning.screen_grip && ledge && status.body == 0) grip_on_screen(status, *ledge, tuning);
   for (std::size_t i = 0; i < 2; ++i) {
     if (status.hands[i].weight == 0) std::tie(grip_shift_[i], gripped_[i]) = std::pair(Vec3f(0, 0, 0), false);
     status.hands[i].point += grip_shift_[i];
+    holds_[i] = status.hands[i].weight;
   }
   figure_.update(status, feet, look, dt);
 
@@ -83,11 +84,36 @@ void ParkourAvatar::draw(const support::World& world, const ParkourTuning& tunin
   const Vec3f& eye = eye_.eye();
   picture.camera = {eye, eye + look_ * 100, tuning.first_person_field};
   picture.centre_dot = tuning.centre_dot;
-  const std::array<Vec3f, 4> points = {figure_.palm(0), figure_.palm(1), figure_.place_of(Role::left_lower_arm),
-                                       figure_.place_of(Role::right_lower_arm)};
-  const float scale = ledgework::hand_scale(world, eye, points, tuning.hands);
-  const std::array<int, 2> arms = {figure_.roles()[Role::left_upper_arm], figure_.roles()[Role::right_upper_arm]};
-  add_rig(picture.hands, figure_.rig(), figure_.model(), ledgework::toward_eye(eye, scale) * figure_.placement(), arms);
+  for (std::size_t hand = 0; hand < 2; ++hand) add_arm(picture.hands, world, hand, tuning);
+}
+
+void ParkourAvatar::add_arm(Mesh& mesh, const support::World& world, std::size_t hand,
+                            const ParkourTuning& tuning) const {
+  constexpr float hand_size = 0.13F;
+  const Role root = hand == 0 ? Role::left_upper_arm : Role::right_upper_arm;
+  const Vec3f& eye = eye_.eye();
+  const Vec3f palm = figure_.palm(hand);
+  const float hold = holds_[hand];
+  // The eye is filtered and the body is not, so the shoulders are pinned behind the eye, where their cut ends never
+  // show. A free hand goes with them, and one that holds stays where it is.
+  const Vec3f ahead = Vec3f(look_.x(), 0, look_.z()).normalized();
+  const Vec3f shift = eye - Vec3f(0, 0.2F, 0) - ahead * 0.12F - between_shoulders(figure_);
+  // Where a running hand swings into view.
+  const Vec3f loose = (shift + Vec3f(0, 0.08F, 0) + ahead * 0.1F) * (1 - hold);
+  const float length = std::max((figure_.place_of(root) - palm).norm() - hand_size, hand_size);
+
+  const std::array<Vec3f, 1> seen = {palm + loose};
+  const float apart = ledgework::hand_scale(world, eye, seen, tuning.hands);
+  // A hand that has closed is at its true depth, so that the edge hides its fingers.
+  const Affinef nearer = ledgework::toward_eye(eye, std::lerp(apart, 1.0F, std::pow(hold, 8.0F)));
+
+  const std::size_t first = mesh.size();
+  const std::array<int, 1> joints = {figure_.roles()[root]};
+  add_rig(mesh, figure_.rig(), figure_.model(), figure_.placement(), joints);
+  for (Vertex& vertex : std::span(mesh).subspan(first)) {
+    const float along = std::clamp(((vertex.position - palm).norm() - hand_size) / length, 0.0F, 1.0F);
+    vertex.position = nearer.point(vertex.position + loose * (1 - along) + shift * along);
+  }
 }
 
 }  // namespace play

@@ -2,7 +2,7 @@
 
 #include "parkour_knobs.hpp"
 #include "support/parkour_figure.hpp"
-#include "support/runner.hpp"
+
 #include "view.hpp"
 
 namespace play {
@@ -16,12 +16,13 @@ class ParkourAvatar {
   /// As after a teleport.
   void reset();
   /// `ledge` is that of the move in progress, if there is one.
-  void update(const support::World& world, const support::Runner& runner, const std::optional<ledgework::Ledgef>& ledge,
-              const Vec3f& look, const ParkourTuning& tuning, float dt);
+  void update(const support::World& world, ledgework::ParkourStatus status, const Vec3f& feet,
+              const std::optional<ledgework::Ledgef>& ledge, const Vec3f& look, const ParkourTuning& tuning, float dt);
   void draw(const support::World& world, const ParkourTuning& tuning, Picture& picture) const;
 
  private:
   void grip_on_screen(ledgework::ParkourStatus& status, const ledgework::Ledgef& ledge, const ParkourTuning& tuning);
+  void add_arm(Mesh& mesh, const support::World& world, std::size_t hand, const ParkourTuning& tuning) const;
 
   support::ParkourFigure figure_;
   /// Over the feet, when it stands.
@@ -29,6 +30,7 @@ class ParkourAvatar {
   /// From each hand's goal to where it takes the edge in first person.
   std::array<Vec3f, 2> grip_shift_ = {Vec3f(0, 0, 0), Vec3f(0, 0, 0)};
   std::array<bool, 2> gripped_ = {};
+  std::array<float, 2> holds_ = {};
   ledgework::FirstPersonCamera eye_;
   ChaseCamera chase_;
   support::Camera behind_;

@@ -2,6 +2,7 @@
 #include "parkour_avatar.hpp"
 #include "support/parkour_clips.hpp"
 #include "support/parkour_course.hpp"
+#include "support/runner.hpp"
 
 #include <cmath>
 #include <cstdio>
@@ -88,7 +89,7 @@ class ParkourScene final : public Scene {
     wanted_ = Vec3f(0, 0, 0);
     ledge_.reset();
     avatar_.reset();
-    avatar_.update(grounds_.world(), runner_, ledge_, look_.direction(), tuning_, 0);
+    avatar_.update(grounds_.world(), runner_.status, runner_.body.feet(), ledge_, look_.direction(), tuning_, 0);
   }
 
   [[nodiscard]] std::vector<std::pair<Button, std::string>> actions() const override {
@@ -156,7 +157,7 @@ class ParkourScene final : public Scene {
     keep_traces(dt);
     count_events(dt);
     if (scratch_.workspace.ledge() || !runner_.status.carried) ledge_ = scratch_.workspace.ledge();
-    avatar_.update(world, runner_, ledge_, look_.direction(), tuning_, dt);
+    avatar_.update(world, runner_.status, runner_.body.feet(), ledge_, look_.direction(), tuning_, dt);
     digest_.add(runner_.body.feet());
     digest_.add(runner_.body.velocity());
     digest_.add(Vec3f(look_.yaw, runner_.status.clip_phase, static_cast<float>(runner_.status.move)));

@@ -19,7 +19,7 @@
 // clang-format on
 
 namespace play {
-namespace {
+namespace opengl {
 
 constexpr int shadow_size = 2048;
 /// Half the width of the shadow map in metres, as in the shaders.
@@ -80,7 +80,9 @@ Buffer make_buffer(const Gl& gl) {
   return buffer;
 }
 
-}  // namespace
+}  // namespace opengl
+
+using namespace opengl;
 
 struct Renderer::Parts {
   Gl gl;

@@ -78,8 +78,9 @@ void main() {
   // The light that is left in a shadow differs on each side, so that corners show indoors.
   vec3 ambient = mix(vec3(0.25, 0.23, 0.22), vec3(0.42, 0.48, 0.60), normal.y * 0.5 + 0.5);
   ambient *= 1.0 + dot(normal, vec3(0.24, 0.0, -0.12));
+  ambient += 0.24 * (1.0 - direct) * abs(dot(normal, normalize(point)));
   vec3 lit = paint.rgb * lines * (ambient + vec3(0.80, 0.72, 0.58) * direct);
-  float haze = 1.0 - exp(-length(point) / 260.0);
+  float haze = 1.0 - exp(-length(point) / 400.0);
   pixel = vec4(encode(mix(lit, sky(vec3(0.0)), haze)), paint.a);
 }
 )";

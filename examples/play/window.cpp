@@ -77,7 +77,6 @@ bool Window::poll() {
     devices_.handle(event);
     if (event.type == SDL_QUIT) open_ = false;
     if (key && event.key.repeat == 0) handle_key(event.key.keysym.scancode);
-    if (click && purpose_ == Purpose::play && !io.WantCaptureMouse) capture_mouse(true);
   }
   return open_;
 }
@@ -114,6 +113,9 @@ void Window::draw(Session& session) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
+  // Only now is it known whether a click fell on the panel.
+  if (purpose_ == Purpose::play && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.WantCaptureMouse)
+    capture_mouse(true);
   const char* hint = mouse_captured() ? "Esc: free the mouse   Tab: panel" : "Click: look around   Tab: panel";
   draw_overlay(picture_, purpose_ == Purpose::play ? hint : "");
   if (purpose_ == Purpose::play && panel_) draw_panel(session, devices_);
