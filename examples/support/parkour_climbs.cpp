@@ -44,7 +44,7 @@ static Stance on_edge(Stance stance, const Vec3f& elbow, float slope = 0) {
                      {side * elbow.x(), elbow.y(), elbow.z()},
                      {0, 0, 1},
                      {slope, -1, 0},
-                     0.05F};
+                     0};
   };
   stance.left_hand = hand(1);
   stance.right_hand = hand(-1);
@@ -65,9 +65,16 @@ static Stance hanging() {
 /// In mid-stride, on the right foot.
 static Stance approaching(const ClimbVariant& variant) {
   const Stance stance = body({0, 0.93F, 0}, 0.1F, {{0.1F, 0.1F, -0.15F}, 0.1F, 0.5F}, {{-0.1F, 0, 0}, -0.1F});
-  const float raised = std::clamp(variant.edge_height - 1.4F, -0.35F, 0.15F);
-  return shifted(with_arms(stance, {0.06F, raised, 0.22F}, {0.06F, raised, 0.22F}),
-                 {0, -variant.edge_height, -variant.edge_distance});
+  const float raised = std::clamp(variant.edge_height - 1.3F, -0.3F, 0.3F);
+  Stance reaching = with_arms(stance, {0.08F, raised, 0.17F}, {0.08F, raised, 0.17F});
+  // Under a high edge the fingers point up, clear of the wall.
+  if (variant.edge_height > 1.3F) {
+    for (HandPlace* hand : {&reaching.left_hand, &reaching.right_hand}) {
+      hand->fingers = {0, 2.5F, 0.2F};
+      hand->palm = {0, -0.2F, 1};
+    }
+  }
+  return shifted(reaching, {0, -variant.edge_height, -variant.edge_distance});
 }
 
 /// From a crouch on the left foot to a stride on the top.
@@ -75,7 +82,7 @@ static void add_rise(ClimbKeys& keys, float from, const FootPlace& planted, floa
   const auto at = [from](float share) { return from + (1 - from) * share; };
   const float ground = -0.1F * slope;
   keys.add(at(0.38F), 0,
-           with_arms(body({0.06F, 0.58F, 0}, 0.85F, planted, {{-0.12F, -0.06F, -0.36F}, -0.1F, 1}),
+           with_arms(body({0.06F, 0.63F, -0.04F}, 0.85F, planted, {{-0.12F, 0.02F, -0.55F}, -0.3F, 1.2F}),
                      {0.14F, -0.42F, 0.02F}, {0.08F, -0.42F, 0.12F}));
   keys.add(at(0.68F), 0,
            with_arms(body({0.03F, 0.82F, 0.2F}, 0.45F, planted, {{-0.11F, 0.17F, 0.05F}, -0.1F, 0.6F}),
@@ -90,9 +97,9 @@ static void add_rise(ClimbKeys& keys, float from, const FootPlace& planted, floa
 static void add_mantle(ClimbKeys& keys, float from, float release, float slope) {
   const FootPlace planted = {{0.33F, 0.33F * slope, 0.07F}, 0.35F};
   const Stance swinging = body({0.03F, 0.17F, -0.29F}, 1.05F, {{0.46F, -0.1F + 0.3F * slope, -0.32F}, 0.8F, 0.6F},
-                               {{-0.1F, -0.62F, -0.36F}, -0.2F, 0.7F});
+                               {{-0.1F, -0.76F, -0.47F}, -0.2F, 0.7F});
   keys.add((from + release) / 2, -0.12F, on_edge(swinging, elbows_back(), slope));
-  Stance crouched = body({0.06F, 0.32F, -0.22F}, 1.25F, planted, {{-0.1F, -0.5F, -0.34F}, -0.2F, 0.8F});
+  Stance crouched = body({0.06F, 0.34F, -0.25F}, 1.35F, planted, {{-0.1F, -0.55F, -0.55F}, -0.3F, 0.8F});
   crouched.left_foot.sole += Vec3f(0.03F, 0.03F, -0.05F);
   keys.add(release, 0, on_edge(crouched, elbows_back(), slope));
   add_rise(keys, release, planted, slope);
@@ -108,7 +115,7 @@ static void add_pull(ClimbKeys& keys, const ClimbVariant& variant, float low, fl
                              {{-0.11F, std::max(low / 2 - 0.9F, floor + 0.08F), -0.36F}, -0.2F, 0.7F});
   keys.add(variant.grip + 0.3F * span, 0.62F * floor, on_edge(pulled, elbows_down(), slope));
   const Stance over =
-      body({0, -0.08F, -0.28F}, 0.8F, {{0.24F, -0.7F, -0.33F}, 0.7F, 0.3F}, {{-0.1F, -0.93F, -0.33F}, -0.2F, 0.7F});
+      body({0, -0.08F, -0.28F}, 0.8F, {{0.24F, -0.7F, -0.33F}, 0.7F, 0.3F}, {{-0.1F, -1.02F, -0.42F}, -0.2F, 0.7F});
   keys.add(pressed, 0.25F * floor, on_edge(over, elbows_back(), slope));
   add_mantle(keys, pressed, variant.release, slope);
 }
@@ -237,7 +244,20 @@ void ClimbKeys::mirror() {
 
 ledgework::Vec3f ClimbKeys::root_at(float time) const { return stance_at(roots_, time).hips; }
 
-Stance ClimbKeys::in_place_at(float time) const { return climbs::shifted(stance_at(stances_, time), -root_at(time)); }
+Stance ClimbKeys::in_place_at(float time) const {
+  Stance stance = climbs::shifted(stance_at(stances_, time), -root_at(time));
+  // An elbow that locks between two keys would snap as it bends again.
+  constexpr float longest_arm = 0.545F;
+  const ledgework::Transformf chest = chest_of(stance);
+  const float lift = stance.shrug - 0.08F;
+  for (const float side : {1.0F, -1.0F}) {
+    ledgework::Vec3f& wrist = (side > 0 ? stance.left_hand : stance.right_hand).wrist;
+    const ledgework::Vec3f shoulder =
+        chest.point({side * (0.04F + 0.15F * std::cos(lift)), 0.1F + 0.15F * std::sin(lift), 0});
+    wrist = shoulder + (wrist - shoulder) * std::min(longest_arm / (wrist - shoulder).norm(), 1.0F);
+  }
+  return stance;
+}
 
 ClimbKeys climb_keys(const ledgework::ClimbVariant& variant) {
   using ledgework::ClimbKind;

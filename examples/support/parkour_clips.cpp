@@ -106,7 +106,7 @@ static Stance swim(float phase) {
   const float drawn = 0.5F + 0.5F * wave(phase + 0.6F);
   const auto leg = [&](float side) {
     const float aside = 0.16F + 0.09F * wave(phase + 0.4F);
-    return FootPlace{{side * aside, 0.5F + 0.22F * drawn, -0.95F + 0.3F * drawn}, side * 0.35F * drawn, 1.5F};
+    return FootPlace{{side * aside, 0.5F + 0.25F * drawn, -1.14F + 0.35F * drawn}, side * 0.35F * drawn, 1.5F};
   };
   const Stance stance = {.hips = {0, 1.1F + 0.025F * wave(phase), -0.3F},
                          .pelvis = {.pitch = 0.9F},
@@ -233,7 +233,7 @@ std::vector<ledgework::ParkourClip> make_parkour_clips(const ledgework::Skeleton
     add(name, 0.6F, ParkourClock::looped_phase, made::shimmy, straight(0.6F, {made::shimmy_stride, 0, 0}));
   }
   add("air", 1, ParkourClock::fall, made::air);
-  add("swim", 1.4F, ParkourClock::looped_time, made::swim);
+  add("swim", 1.4F, ParkourClock::looped_phase, made::swim);
   add("slide", 0.3F, ParkourClock::looped_time, made::slide);
   add("zipline", 1.6F, ParkourClock::looped_time, made::zipline);
   const auto roll = [&](float phase, ledgework::Pose& pose) { made::roll(skeleton, phase, pose); };

@@ -200,6 +200,14 @@ void add_ways_down(StationYard& yard) {
   yard.tower(4);
 }
 
+/// Crates that get in the way: one along the foot of a wall, and one over its top.
+void add_crossing_station(StationYard& yard) {
+  yard.station("crossing");
+  yard.box({-2, 0, 0}, {2, 2, 3});
+  yard.mover({plain_block({-0.4F, 0, -0.8F}, {0.4F, 1, -0.02F}), {0, 0, 0}, {3, 0, 0}, 9});
+  yard.mover({plain_block({-0.4F, 2, 0}, {0.4F, 3, 0.8F}), {0, 0, 0}, {-1.6F, 0, 0}, 7});
+}
+
 }  // namespace
 
 Playground make_parkour_course() {
@@ -208,6 +216,7 @@ Playground make_parkour_course() {
   add_hang_stations(yard);
   add_running_stations(yard);
   add_ways_down(yard);
+  add_crossing_station(yard);
   return yard.finish();
 }
 

@@ -58,6 +58,38 @@ static const Repertoire& repertoire() {
   return made;
 }
 
+/// How far the meshes reach along a direction, or `least` if that is more.
+static float extent(const ledgework::Rig& rig, const ledgework::ModelPose& model, const Vec3f& direction, float least) {
+  for (const ledgework::SkinnedMesh& mesh : rig.meshes) {
+    // A sample is enough, and keeps dense meshes quick to load.
+    const std::size_t stride = 1 + mesh.positions.size() / 400;
+    for (std::size_t i = 0; i < mesh.positions.size(); i += stride) {
+      const std::size_t bone = mesh.bones[i][0];
+      const Vec3f point = model.joint(mesh.bone_joints[bone]).point(mesh.inverse_binds[bone].point(mesh.positions[i]));
+      least = std::max(least, point.dot(direction));
+    }
+  }
+  return least;
+}
+
+/// The mannequin's roll on a rig, lifted wherever this rig's bulk would be under the ground.
+static Clip rolled_on_the_ground(const ledgework::Rig& rig, const Clip& clip, const Vec3f& up) {
+  const auto retargeter =
+      value_of(ledgework::make_retargeter({repertoire().skeleton}, {rig.skeleton}, {.plant_feet = false}));
+  ledgework::ModelPose model;
+  return value_of(bake_clip(rig.skeleton, clip.name(), clip.duration(), 60, [&](float time, ledgework::Pose& pose) {
+    sample(clip, time, pose);
+    retarget(retargeter, pose, pose);
+    local_to_model(rig.skeleton, pose, model);
+    const Vec3f lift = up * extent(rig, model, -up, 0);
+    for (int joint = 0; joint < pose.size(); ++joint) {
+      ledgework::Transformf local = pose.local(joint);
+      if (rig.skeleton.parent(joint) == ledgework::no_joint) local.translation += lift;
+      pose.set_local(joint, local);
+    }
+  }));
+}
+
 /// From the ground to the top of the head at rest, in the rig's units.
 static float height_of(const ledgework::Rig& rig, const ledgework::Humanoid& roles, const Vec3f& up) {
   ledgework::ModelPose model;
@@ -66,14 +98,7 @@ static float height_of(const ledgework::Rig& rig, const ledgework::Humanoid& rol
   const float shoulder = model.position(roles[ledgework::Role::left_upper_arm]).dot(up);
   // A human's proportions, unless the meshes show a larger head.
   const float human = 1.285F * (shoulder - ankle);
-  float top = ankle;
-  for (const ledgework::SkinnedMesh& mesh : rig.meshes) {
-    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
-      const std::size_t bone = mesh.bones[i][0];
-      const Vec3f point = model.joint(mesh.bone_joints[bone]).point(mesh.inverse_binds[bone].point(mesh.positions[i]));
-      top = std::max(top, point.dot(up));
-    }
-  }
+  const float top = extent(rig, model, up, ankle);
   return std::clamp(1.047F * (top - ankle), human, 2 * human);
 }
 
@@ -92,6 +117,9 @@ struct ParkourFigure::Parts {
     ledgework::ParkourAnimation animation;
     float speed = 0;
     float acceleration = 0;
+    /// From 0, standing, to 1, whole steps.
+    float stepping = 0;
+    float stepping_rate = 0;
     float phase = 0;
     float idle_time = 0;
   } state;
@@ -109,7 +137,7 @@ void ParkourFigure::Parts::walk(const ledgework::ParkourStatus& status, float dt
   if (!status.carried) wanted = std::min(wanted, status.walk_velocity.norm());
   if (!ledgework::detail::is_finite(wanted)) wanted = 0;
   float lag = state.speed - wanted;
-  ledgework::detail::fade(lag, state.acceleration, 0.2F, dt);
+  ledgework::detail::fade(lag, state.acceleration, 0.25F, dt);
   state.speed = wanted + lag;
 
   const float speed = std::max(state.speed, 0.0F) / legs;
@@ -119,8 +147,11 @@ void ParkourFigure::Parts::walk(const ledgework::ParkourStatus& status, float dt
   const float share = std::clamp((speed - from.speed) / (to.speed - from.speed), 0.0F, 1.0F);
   // Below a walk the steps are both shorter and slower.
   const float walking = std::min(speed / gaits[0].speed, 1.0F);
-  const float stepping = walking * (2 - walking);
-  const float stride = std::lerp(from.stride, to.stride, share) * std::max(stepping, 0.01F);
+  const float steps = walking * (2 - walking);
+  float behind = state.stepping - steps;
+  ledgework::detail::fade(behind, state.stepping_rate, 0.15F, dt);
+  state.stepping = steps + behind;
+  const float stride = std::lerp(from.stride, to.stride, share) * std::max(steps, 0.01F);
   // Short legs slide at a sprint, which looks better than a blur.
   constexpr float most_loops_a_second = 2.6F;
   state.phase = std::fmod(state.phase + dt * std::min(speed / stride, most_loops_a_second), 1.0F);
@@ -129,7 +160,7 @@ void ParkourFigure::Parts::walk(const ledgework::ParkourStatus& status, float dt
   sample(to.clip, state.phase * to.clip.duration(), other);
   blend(pose, other, share, pose);
   sample(idle, state.idle_time, other);
-  blend(other, pose, stepping, pose);
+  blend(other, pose, state.stepping, pose);
 }
 
 ParkourFigure::ParkourFigure(float height) : ParkourFigure(make_mannequin(), height) {}
@@ -148,17 +179,19 @@ ParkourFigure::ParkourFigure(ledgework::Rig rig, float height) : parts_(std::mak
     constexpr float keys = 48;
     return value_of(retarget_clip(retargeter, clip, keys / clip.duration()));
   };
+  const ledgework::Vec3f up = value_of(ledgework::ParkourAnimationSetup::build(skeleton, {}, parts.roles)).model_up();
   std::vector<ledgework::ParkourClip> moves;
   for (const ledgework::ParkourClip& move : source.moves) {
     moves.push_back({fitted(move.clip), move.clock, {}, move.root});
     if (move.other_side) moves.back().other_side = fitted(*move.other_side);
+    if (move.clip.name() == "roll") moves.back().clip = parkour_figure::rolled_on_the_ground(parts.rig, move.clip, up);
   }
   parts.idle = fitted(source.idle);
   for (const parkour_figure::Gait& gait : source.gaits) {
     parts.gaits.push_back({fitted(gait.clip), gait.speed, gait.stride});
   }
   parts.setup = value_of(ledgework::ParkourAnimationSetup::build(skeleton, std::move(moves), parts.roles));
-  parts.setup.settings.model_scale = height / parkour_figure::height_of(parts.rig, parts.roles, parts.setup.model_up());
+  parts.setup.settings.model_scale = height / parkour_figure::height_of(parts.rig, parts.roles, up);
   parts.legs = retargeter.scale() * parts.setup.settings.model_scale;
   update({}, ledgework::Vec3f::Zero(), ledgework::Vec3f::UnitZ(), 0);
   reset();

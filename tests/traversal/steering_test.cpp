@@ -63,6 +63,13 @@ TEST_CASE("balance keeps a runner in the middle of a beam, at full speed") {
   }
 }
 
+TEST_CASE("balance leads a runner from a roof onto a beam") {
+  const Scene scene = Scene().box({-3, 0, -1}, {3, 2, 3}).box({-0.1, 1.9, 3}, {0.1, 2, 20});
+  on_all_hosts(scene, {.feet = {0.35F, 2, 0}}, [](const Run& result) {
+    for (const Moment& moment : result.path) REQUIRE(moment.feet.y() > 1.98F);
+  });
+}
+
 TEST_CASE("balance holds a runner from a drop, but not one who turns to it or jumps") {
   const Scene roof = Scene().box({-9, 0, -9}, {1, 3, 30});
   on_all_hosts(roof, {.feet = {0, 3, 0}, .wish = heading(25, 6), .time = 2},
@@ -260,6 +267,15 @@ TEST_CASE("a hand slides along a wall in passing, and its weight never jumps") {
     }
     CHECK(result.path.back().hands[0].weight == 0);
   });
+}
+
+TEST_CASE("a hand on a wall follows a turn of the trunk at its own speed") {
+  const auto world = support::make_mesh_world({Scene().box({0.5, 0, -9}, {1, 3, 9}).level()});
+  const SteeringQuery query = {.body = {.velocity = heading(0, 1)}, .velocity = heading(0, 1), .dt = 0.01F};
+  const HandGoal before = touch_walls(*world, query, heading(0, 1), {})[0];
+  const HandGoal after = touch_walls(*world, query, heading(20, 1), {before, {}})[0];
+  CHECK(after.weight > before.weight);
+  CHECK((after.point - before.point - Vec3f(0, 0, 0.01F - 0.02F)).norm() < 0.001F);
 }
 
 TEST_CASE("the aids cast few rays in the open") {

@@ -66,7 +66,8 @@ TEST_CASE("each way down from the course's towers is harmless, and a plain fall 
 }
 
 TEST_CASE("a roll on a moving body goes along with it") {
-  support::Playground playground = {.movers = {{.swing = {4, 0, 0}}}};
+  support::Playground playground;
+  playground.movers.emplace_back().swing = {4, 0, 0};
   support::add_box(playground.level, {-20, -3, -20}, {20, -2, 20});
   support::add_box(playground.movers[0].shape, {-9, -1, -9}, {9, 0, 9});
   const auto world = support::make_mesh_world(playground);

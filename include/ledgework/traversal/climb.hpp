@@ -192,11 +192,12 @@ class Climb {
       lip_ += along * up_.cross(square_).dot(crossing - lip_);
     }
     // No nearer than the capsule itself may go before it rises.
-    const float to_foot = heading_.dot(route_.way[move_ == Move::hang ? 2 : 5].feet - entry.feet);
+    const float to_foot = heading_.dot(route_.way[detail::ClimbRoute::foot_of_rise].feet - entry.feet);
     const float to_clip = heading_.dot(lip_ - entry.feet) - variant.edge_distance * scale_;
     begin_distance_ = detail::greater(detail::lesser(to_clip, to_foot), 0);
     begin_route_ = route_.distance_to(heading_, begin_distance_);
-    measure_root(variant);
+    // A route that steps up first would have to rush through that.
+    if (begin_route_ > 1.2F * begin_distance_) begin_route_ = begin_distance_;
 
     entry_velocity_ = entry.velocity;
     const float speed = heading_.dot(entry.velocity);
@@ -208,34 +209,44 @@ class Climb {
     find_holds(world, entry);
   }
 
-  /// The capsule makes the share of its route that the root has made of its own.
-  void measure_root(const ClimbVariant& variant) {
-    const detail::WarpedRoot root = warp(variant);
-    const float control = detail::lesser(variant.control, 1);
-    Vec3f last = root.at(0);
-    for (std::size_t i = 1; i <= spans; ++i) {
-      const Vec3f place = root.at(control * static_cast<float>(i) / spans);
-      // The small part for time moves the capsule even with a root that stays.
-      progress_[i] = progress_[i - 1] + (place - last).norm() + 1e-3F * scale_;
-      last = place;
-    }
-    const float whole = progress_.back();
-    for (float& share : progress_) share /= whole;
-  }
-
-  /// A fast entry plays the clip faster, the more so the more of its way is level. A drop takes time of its own.
+  /// A fast entry plays the clip faster, the more so the more of its way is level. A drop or a detour takes longer.
   void pace(const ClimbVariant& variant, const ClimbSettings& settings, float speed) {
-    // A route that only begins to curve upward keeps the speed along itself, and one that steps up the level speed.
-    const bool curves = begin_route_ < 1.2F * begin_distance_;
-    begin_time_ = begin_duration(curves ? begin_route_ : begin_distance_, speed, settings);
+    constexpr float seconds_to_drop_a_body = 0.3F;
+    constexpr float least_seconds_for_a_body = 0.36F;
+    const float body = scale_ * settings.table_height;
+    const float control = detail::lesser(variant.control, 1);
+    begin_time_ = begin_duration(begin_route_, speed, settings);
     const Vec3f travel = route_.way.back().feet - route_.way[0].feet;
-    const float length = detail::greater(route_.length() - begin_route_, 1e-3F * scale_);
+    const float length = detail::greater(route_.length() - begin_route_, 1e-3F * body);
     const float level_share = detail::clamped((heading_.dot(travel) - begin_distance_) / length, 0, 1);
     const float fastest = 1 + detail::greater(0.0F, settings.max_rate - 1) * level_share;
-    const float rate = detail::clamped(speed * variant.duration * variant.control / length, 1, fastest);
-    constexpr float seconds_to_drop_a_body = 0.3F;
-    const float drop = detail::greater(-up_.dot(travel), 0) / (scale_ * settings.table_height);
-    duration_ = variant.duration / rate + drop * seconds_to_drop_a_body;
+    const float rate = detail::clamped(speed * variant.duration * control / length, 1, fastest);
+    const float drop = detail::greater(-up_.dot(travel), 0) / body;
+    duration_ = detail::greater(variant.duration / rate + drop * seconds_to_drop_a_body,
+                                length / body * least_seconds_for_a_body / control);
+    share_out(variant, speed * std::sqrt(level_share) * duration_ * control / length);
+  }
+
+  /// The capsule makes the share of its route that the root has made of its own. It has the eye, so it loses the speed
+  /// of entry by degrees and never goes much over twice its mean speed. `entry` is the one speed over the other.
+  void share_out(const ClimbVariant& variant, float entry) {
+    const detail::WarpedRoot root = warp(variant);
+    const float control = detail::lesser(variant.control, 1);
+    std::array<float, spans> steps = {};
+    float whole = 0;
+    Vec3f last = root.at(0);
+    for (std::size_t i = 0; i < spans; ++i) {
+      const Vec3f place = root.at(control * static_cast<float>(i + 1) / spans);
+      // The small part for time moves the capsule even with a root that stays.
+      whole += steps[i] = (place - last).norm() + 1e-3F * scale_;
+      last = place;
+    }
+    for (std::size_t i = 0; i < spans; ++i) {
+      const float least = detail::greater(0.25F, entry * (1 - static_cast<float>(i) / 5));
+      progress_[i + 1] = progress_[i] + detail::lesser(detail::greater(least, steps[i] / whole * spans), 1.8F);
+    }
+    whole = progress_.back();
+    for (float& share : progress_) share /= whole;
   }
 
   /// A shoulder's width apart on the edge, and a palm's length onto the top where a ray finds that.

@@ -332,7 +332,7 @@ class Parkour {
   /// into the floor.
   static bool finds_room(detail::ParkourFrame& frame, ClimbPose& pose) {
     const LedgeSettingsf& shape = frame.world.shape();
-    const float slack = 0.75F * shape.skin;
+    const float slack = 0.4F * shape.skin;
     if (!frame.world.has_movers() || frame.world.fits(pose.feet, pose.height, slack)) return true;
     const Vec3f lift = shape.up * shape.up.dot(frame.body.feet - pose.feet);
     pose.feet += lift;

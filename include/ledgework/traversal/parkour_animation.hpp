@@ -31,9 +31,12 @@ class ParkourAnimation {
     turn(direction_or(detail::flattened(status.facing, up), Vec3f::Zero()), up, settings.turn_time, step);
     if (step > 0) {
       playing_.advance(layer_for(status, up, setup), setup.clips(), step);
-      const float change = holds_on(status.move) ? step / detail::greater(settings.fade_in, step)
-                                                 : -step / detail::greater(settings.fade_out, step);
-      holding_ = detail::clamped(holding_ + change, 0, 1);
+      const auto ramp = [&](float& share, bool on) {
+        const float change = step / detail::greater(on ? settings.fade_in : settings.fade_out, step);
+        share = detail::clamped(share + (on ? change : -change), 0, 1);
+      };
+      ramp(on_ledge_, is_on_ledge(status.move));
+      ramp(holding_, is_on_ledge(status.move) || status.move == Move::slide || status.move == Move::zipline);
     }
     const auto frame = [](const Vec3f& above, const Vec3f& ahead) {
       Eigen::Matrix3f axes;
@@ -110,6 +113,7 @@ class ParkourAnimation {
     visit("heading", self.heading_);
     visit("turn_rate", self.turn_rate_);
     visit("holding", self.holding_);
+    visit("on_ledge", self.on_ledge_);
     visit("look", self.look_);
     visit("head_yaw", self.head_yaw_);
     visit("head_yaw_rate", self.head_yaw_rate_);
@@ -125,15 +129,16 @@ class ParkourAnimation {
   [[nodiscard]] static Vec3f direction_or(const Vec3f& v, const Vec3f& fallback) {
     return detail::is_finite(v.squaredNorm()) ? detail::unit_or(v, fallback) : fallback;
   }
-  /// Whether the hands bear the body, and do not just touch something in passing.
-  [[nodiscard]] static bool holds_on(Move move) {
+  [[nodiscard]] static bool is_on_ledge(Move move) {
     return move == Move::climb || move == Move::vault || move == Move::hang || move == Move::shimmy ||
-           move == Move::corner || move == Move::lower || move == Move::slide || move == Move::zipline;
+           move == Move::corner || move == Move::lower;
   }
 
   [[nodiscard]] detail::ParkourLayer layer_for(const ParkourStatus& status, const Vec3f& up, const Setup& setup) const {
     const ParkourAnimationSettings& settings = setup.settings;
-    detail::ParkourLayer layer = {.clip = setup.find(status.clip ? status.clip : Name(to_string(status.move))),
+    // A clip that outlasts its move plays on as it fades, so that the feet take up the host's pace at once.
+    const bool is_named = status.clip && status.move != Move::walk && status.move != Move::air;
+    detail::ParkourLayer layer = {.clip = setup.find(is_named ? status.clip : Name(to_string(status.move))),
                                   .fade_time = settings.fade_out};
     if (layer.clip < 0) return layer;
     const ParkourClip& entry = setup.clips()[static_cast<std::size_t>(layer.clip)];
@@ -141,7 +146,9 @@ class ParkourAnimation {
       layer.phase = 0.5F - 0.5F * status.velocity.dot(up) / settings.fall_speed;
     } else {
       layer.phase = entry.clock == ParkourClock::looped_time ? 0 : status.clip_phase;
-      layer.fade_time = settings.fade_in;
+      // A climb waits at its first frame while the body runs up to it, and the legs should run that far.
+      const bool waits = layer.phase == 0 && (status.move == Move::climb || status.move == Move::vault);
+      layer.fade_time = waits ? 3 * settings.fade_in : settings.fade_in;
     }
     if (!detail::is_finite(layer.phase)) layer.phase = 0;
     if (entry.clock != ParkourClock::looped_phase) layer.phase = detail::clamped(layer.phase, 0, 1);
@@ -169,15 +176,19 @@ class ParkourAnimation {
       palms[i] = detail::plan_palm(pose, setup.body_, arm, point, to_world.linear.transpose() * goal.normal,
                                    detail::eased_share(goal.weight));
     }
-    Vec3f pull = detail::pull_toward_palms(palms) * detail::eased_share(holding_);
-    if (const float distance = to_world.vector(pull).norm(); distance > 0 && detail::is_finite(distance)) {
+    // On a ledge the body hangs from its hands, so a rig of any proportions keeps the clip's arms. It sinks only
+    // as far as it must.
+    Vec3f shift = detail::shift_to_palms(palms) * (detail::eased_share(on_ledge_) * weight());
+    shift -= detail::lesser(shift.dot(setup.body_.up), 0) * setup.body_.up;
+    Vec3f pull = detail::pull_toward_palms(palms, shift) * detail::eased_share(holding_);
+    const float distance = to_world.vector(pull).norm();
+    if (!detail::is_finite(distance)) return;
+    if (distance > 0) {
       pull *= detail::clamped(setup.settings.max_pull / distance, 0, 1);
-      for (int joint = 0; joint < pose.pose.size(); ++joint) {
-        if (pose.parent(joint) == no_joint) detail::move_joint(pose, joint, pull);
-      }
+      detail::move_body(pose, setup.body_, pull);
     }
     for (std::size_t i = 0; i < palms.size(); ++i) {
-      if (palms[i].weight > 0) detail::place_palm(pose, setup.body_, setup.arm(i, volume < 0), palms[i]);
+      if (palms[i].weight > 0) detail::place_palm(pose, setup.body_, setup.arm(i, volume < 0), palms[i], pull);
     }
   }
 
@@ -215,8 +226,9 @@ class ParkourAnimation {
   /// Zero until the first update.
   Vec3f heading_ = Vec3f(0, 0, 0);
   float turn_rate_ = 0;
-  /// From 0 to 1: how far the hands may draw the body after them.
+  /// From 0 to 1: how far the hands bear the body and do not just touch something, and how far they do so on a ledge.
   float holding_ = 0;
+  float on_ledge_ = 0;
   Vec3f look_ = Vec3f(0, 0, 0);
   float head_yaw_ = 0;
   float head_yaw_rate_ = 0;

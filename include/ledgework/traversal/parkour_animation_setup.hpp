@@ -21,7 +21,7 @@ struct ParkourAnimationSettings {
   /// How long the trunk takes to follow the status's facing. Raise it and turns are softer.
   float turn_time = 0.2F;
   /// Farthest that the body is drawn toward a hold that its arms fall short of. Lower it and such hands float.
-  float max_pull = 0.9F;
+  float max_pull = 1.2F;
   /// Upward speed at the start of a clip with the `fall` clock, and downward speed at its end.
   float fall_speed = 5;
   /// Farthest that the look turns the head from where the clip has it, in radians. With 0 the head is the clip's.

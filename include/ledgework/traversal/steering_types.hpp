@@ -152,11 +152,14 @@ struct WallTouchSettings {
   float min_speed = 0.5F;
   /// For a weight to go from 0 to 1, or back. Raise it for lazier hands.
   float fade_time = 0.2F;
+  /// Fastest that a hand moves on a wall, apart from the body's travel, in metres a second. Raise it to follow turns
+  /// sooner.
+  float slide_speed = 2.0F;
 
   /// Every length and speed times `factor`.
   [[nodiscard]] WallTouchSettings scaled(float factor) const {
     WallTouchSettings result = *this;
-    for (float* length : {&result.reach, &result.min_speed}) *length *= factor;
+    for (float* length : {&result.reach, &result.min_speed, &result.slide_speed}) *length *= factor;
     return result;
   }
 };

@@ -26,18 +26,24 @@ namespace detail {
 inline void move_hands_to_walls(Surroundings& world, const SteeringQuery& query, const Vec3f& facing,
                                 const WallTouchSettings& settings, std::array<HandGoal, 2>& hands) {
   const Feelers feel(world, query.body.feet, facing);
-  const bool usable = are_magnitudes({settings.reach, settings.height_share, settings.min_speed, settings.fade_time});
+  const bool usable = are_magnitudes(
+      {settings.reach, settings.height_share, settings.min_speed, settings.fade_time, settings.slide_speed});
   const bool passing = usable && settings.enabled && feel.speed > 0 && query.velocity.norm() >= settings.min_speed &&
                        flattened(query.body.velocity, feel.shape.up).norm() >= settings.min_speed;
   const float change = usable && query.dt < settings.fade_time ? query.dt / settings.fade_time : 1;
+  const float radius = feel.shape.radius;
   const Vec3f travel = query.body.velocity * query.dt;
   for (std::size_t i = 0; i < hands.size(); ++i) {
     HandGoal& hand = hands[i];
     HandGoal goal = passing ? wall_under_hand(feel, i == 0 ? 1 : -1, settings) : HandGoal{};
     if (hand.weight > 0) {
-      // A hand that is on a wall lets go before it takes a place that is not next to its own.
+      // A hand that is on a wall slides to its place, and lets go before it takes another wall.
       hand.point += flattened(travel, hand.normal);
-      if ((goal.point - hand.point).norm() > feel.shape.radius / 4 + travel.norm() / 2) goal.weight = 0;
+      const Vec3f offset = goal.point - hand.point;
+      const float slack = travel.norm() / 2;
+      if (std::abs(offset.dot(goal.normal)) > radius / 4 + slack || offset.norm() > 2 * radius + slack) goal.weight = 0;
+      const float slide = settings.slide_speed * query.dt;
+      if (goal.weight > 0 && offset.norm() > slide) goal.point = hand.point + offset.normalized() * slide;
     }
     if (goal.weight > 0) hand = {goal.point, goal.normal, hand.weight};
     hand.weight += clamped(goal.weight - hand.weight, -change, change);

@@ -18,7 +18,8 @@ class Balancer {
   [[nodiscard]] std::optional<Vec3f> velocity() const {
     if (ground(look_, settings_.margin, 0) && ground(look_, -settings_.margin, 0)) return {};
     const std::optional<Cut> here = cut(0);
-    if (!here || (!here->edge[0] && !here->edge[1])) return {};
+    if (!here) return {};
+    if (!here->edge[0] && !here->edge[1]) return onto_beam();
     const std::array<std::optional<Rim>, 2> rims = rims_from(*here);
 
     float margin = settings_.margin;
@@ -31,8 +32,7 @@ class Balancer {
       const float limit = std::asin(clamped(allowed, -most_inward, 1)) - rims[i]->angle;
       heading = way(i) * lesser(way(i) * heading, limit);
     }
-    if (heading == 0) return {};
-    return Vec3f(feel_.at(std::cos(heading), std::sin(heading), 0) * feel_.speed);
+    return turned(heading);
   }
 
  private:
@@ -53,6 +53,23 @@ class Balancer {
   };
 
   [[nodiscard]] static float way(std::size_t i) { return i == 0 ? 1.0F : -1.0F; }
+
+  [[nodiscard]] std::optional<Vec3f> turned(float heading) const {
+    if (heading == 0) return {};
+    return Vec3f(feel_.at(std::cos(heading), std::sin(heading), 0) * feel_.speed);
+  }
+
+  /// From open ground, toward a beam that starts within a radius of the line of travel.
+  [[nodiscard]] std::optional<Vec3f> onto_beam() const {
+    const Cut beam = cut(look_).value_or(Cut{});
+    if (!beam.edge[0] || !beam.edge[1]) return {};
+    const float margin = lesser(settings_.margin, (*beam.edge[0] + *beam.edge[1]) / 2);
+    const float aside = clamped(0.0F, margin - *beam.edge[1], *beam.edge[0] - margin);
+    // The corner of a roof also has two edges, but it narrows to nothing.
+    if (!ground(look_ + 2 * feel_.shape.radius, (*beam.edge[0] - *beam.edge[1]) / 2, 0)) return {};
+    const float share = settling_speed(aside, settings_.look_time / 2, dt_) / feel_.speed;
+    return turned(std::asin(clamped(share, -most_inward, most_inward)));
+  }
 
   /// The height of the ground at a place, unless it has dropped away from `level`.
   [[nodiscard]] std::optional<float> ground(float ahead, float aside, float level) const {

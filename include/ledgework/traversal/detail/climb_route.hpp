@@ -11,6 +11,9 @@ namespace ledgework::detail {
 struct ClimbRoute {
   /// The feet, a lift, four for each of three corners, and the end.
   static constexpr std::size_t stops = 15;
+  /// The last stop of the first corner, and the one at which the body comes over the edge.
+  static constexpr std::size_t foot_of_rise = 5;
+  static constexpr std::size_t over_edge = 8;
 
   struct Stop {
     Vec3f feet = Vec3f(0, 0, 0);
@@ -41,7 +44,6 @@ struct ClimbRoute {
 
   /// How far along it the body has first gone `ahead` in a direction, or the foot of the rise if that comes first.
   [[nodiscard]] float distance_to(const Vec3f& direction, float ahead) const {
-    constexpr std::size_t foot_of_rise = 5;
     float distance = 0;
     for (std::size_t i = 1; i <= foot_of_rise && ahead > 0; ++i) {
       const Vec3f leg = way[i].feet - way[i - 1].feet;
@@ -73,7 +75,7 @@ class ClimbRouter {
     if (move_ == Move::vault && run_on > 0) {
       if (const auto found = along(ledge, {heading, run_on})) return *found;
     }
-    for (const Line& line : {Line{heading}, Line{heading, 0, bump}, Line{heading, -bump}, Line{halfway},
+    for (const Line& line : {Line{heading}, Line{heading, 0, bump}, Line{heading, -bump}, Line{heading, bump, bump}, Line{halfway},
                              Line{ledge.forward}, Line{heading, 0, 0, true}}) {
       if (const auto found = along(ledge, line)) return *found;
     }
@@ -97,7 +99,10 @@ class ClimbRouter {
     const Vec3f low = level_with(path[1], feet);
     for (const auto& [foot, rounding] : {std::pair(low, cut), std::pair(path[1], cut), std::pair(low, cut / 4)}) {
       const ClimbRoute route = lay(ledge, {feet, feet, foot, path[2], path[3], path[4]}, rounding, entry_.height);
-      if (is_free(route)) return route;
+      if (!is_free(route)) continue;
+      if (move_ == Move::vault || ledge.crouched) return route;
+      const ClimbRoute upright = standing_up(route);
+      return is_free(upright, ClimbRoute::over_edge) ? upright : route;
     }
     // All but its first lift has been checked with the ledge.
     const ClimbRoute route = exact(ledge);
@@ -181,13 +186,23 @@ class ClimbRouter {
     }
     route.way.back().feet = points[5];
 
-    constexpr std::size_t top_of_rise = 6;
     float head = up_.dot(points[1] - points[0]) + lifted_height;
     for (std::size_t i = 2; i < ClimbRoute::stops; ++i) {
       const float rise = up_.dot(route.way[i].feet - points[0]);
-      const float tallest = i < top_of_rise ? lifted_height : end_height(ledge);
+      const float tallest = i <= ClimbRoute::foot_of_rise ? lifted_height : end_height(ledge);
       route.way[i].height = greater(lesser(head - rise, tallest), shape_.crouch_height);
       head = greater(head, rise + route.way[i].height);
+    }
+    return route;
+  }
+
+  /// With the body growing evenly to its full height from the edge to the end.
+  [[nodiscard]] ClimbRoute standing_up(ClimbRoute route) const {
+    const Stop from = route.way[ClimbRoute::over_edge];
+    const float whole = greater((route.way.back().feet - from.feet).norm(), shape_.radius);
+    for (std::size_t i = ClimbRoute::over_edge + 1; i < ClimbRoute::stops; ++i) {
+      const float share = lesser((route.way[i].feet - from.feet).norm() / whole, 1);
+      route.way[i].height = shape_.height - (shape_.height - from.height) * (1 - share);
     }
     return route;
   }
@@ -212,7 +227,7 @@ class ClimbRouter {
   /// A body whose height changes is covered by bodies of its least height, one over another.
   bool passes(const Stop& from, const Stop& to) {
     // The host may have left the body a whole skin deep in a wall.
-    const float slack = shape_.skin / 2;
+    const float slack = 0.3F * shape_.skin;
     const float least = lesser(from.height, to.height);
     const float change = std::abs(to.height - from.height);
     const int layers = change > slack / 8 ? step_count(change, greater(least - 2 * shape_.radius, slack), 8) : 0;
@@ -224,8 +239,8 @@ class ClimbRouter {
     return true;
   }
 
-  bool is_free(const ClimbRoute& route) {
-    for (std::size_t i = 1; i < ClimbRoute::stops; ++i) {
+  bool is_free(const ClimbRoute& route, std::size_t from = 0) {
+    for (std::size_t i = from + 1; i < ClimbRoute::stops; ++i) {
       if (route.way[i] == route.way[i - 1]) continue;
       const bool free = passes(route.way[i - 1], route.way[i]);
       if (world_.draw()) world_.draw().line(route.way[i - 1].feet, route.way[i].feet, free ? Ink::clear : Ink::blocked);

@@ -28,6 +28,7 @@ struct ParkourBody {
   Vec3f ahead = Vec3f(0, 0, 1);
   /// The left one first.
   std::array<ParkourArm, 2> arms = {};
+  std::array<LimbJointsf, 2> legs = {};
   /// The joints that share a turn of the head. On a rig with only one of them, both are that one.
   int neck = no_joint;
   int head = no_joint;
@@ -78,7 +79,8 @@ class ParkourSurveyor {
   [[nodiscard]] Transformf local(int joint) const { return skeleton_.rest().local(joint); }
 
   [[nodiscard]] ParkourBody survey(std::span<const ParkourClip> clips) const {
-    ParkourBody body = {in_model({1, 0, 0}), in_model({0, 1, 0}), in_model({0, 0, 1}), {arm(0), arm(1)}};
+    ParkourBody body = {
+        in_model({1, 0, 0}), in_model({0, 1, 0}), in_model({0, 0, 1}), {arm(0), arm(1)}, {leg(0), leg(1)}};
     body.head = roles_[model_.has(Role::head) ? Role::head : Role::neck];
     body.neck = model_.has(Role::neck) ? roles_[Role::neck] : body.head;
     const Affinef head = model_transform(*this, body.head);
@@ -96,6 +98,14 @@ class ParkourSurveyor {
   /// Where a direction that a role has in the T-pose points at rest.
   [[nodiscard]] Vec3f at_rest(Role role, const Vec3f& direction) const {
     return in_model(rest_[model_.link_of[role]].turn * model_.binds[role].conjugate() * direction);
+  }
+
+  [[nodiscard]] LimbJointsf leg(int side) const {
+    const Role upper = on_side(Role::left_upper_leg, side);
+    LimbJointsf limb = {roles_[upper], roles_[role_after(upper, 1)], roles_[role_after(upper, 2)]};
+    limb.hinge = model_rotation(*this, limb.root).conjugate() *
+                 at_rest(upper, Vec3f::UnitY()).cross(at_rest(upper, Vec3f::UnitZ()));
+    return limb;
   }
 
   [[nodiscard]] ParkourArm arm(int side) const {
@@ -124,14 +134,18 @@ class ParkourSurveyor {
   LinkStates rest_;
 };
 
-/// One hand on its way to a goal, in model space.
+/// One hand and its goal, in model space.
 struct PalmPlacing {
+  /// As the clips have them.
   Vec3f shoulder = Vec3f(0, 0, 0);
   Vec3f wrist = Vec3f(0, 0, 0);
-  /// The wrist's `model_rotation` on the goal.
+  /// The wrist's place and `model_rotation` with the palm on the goal, and the unit normal there.
+  Vec3f goal = Vec3f(0, 0, 0);
   Quatf rotation = Quatf(1, 0, 0, 0);
-  /// Farther than this from the shoulder, the wrist draws the body after it.
-  float tether = 0;
+  Vec3f normal = Vec3f(0, 1, 0);
+  /// The least and greatest distance of the wrist from the shoulder, short of a folded and a locked elbow.
+  float folded = 0;
+  float stretched = 0;
   float weight = 0;
 };
 
@@ -150,34 +164,79 @@ struct PalmPlacing {
   };
   const Quatf turn =
       frame(-normal, body.ahead + body.up) * frame(end.vector(arm.facing), end.vector(arm.fingers)).conjugate();
-  const Vec3f wrist = goal - turn * end.vector(arm.palm);
-  const float length = (elbow - shoulder).norm() + (end.translation - elbow).norm();
-  // Short of a locked elbow. A hand that is only partly on its goal has slack, so that it drags nothing.
-  const float tether = greater(0.96F * length, (end.translation - shoulder).norm() * (1 - weight));
-  return {shoulder, end.translation + weight * (wrist - end.translation), turn * rotation_of(end.linear),
-          tether + length * (1 - weight), weight};
+  const float upper = (elbow - shoulder).norm();
+  const float lower = (end.translation - elbow).norm();
+  return {.shoulder = shoulder,
+          .wrist = end.translation,
+          .goal = goal - turn * end.vector(arm.palm),
+          .rotation = turn * rotation_of(end.linear),
+          .normal = unit_or<float>(normal, body.up),
+          .folded = std::abs(upper - lower) + 0.2F * lesser(upper, lower),
+          .stretched = upper + lower - 0.08F * lesser(upper, lower),
+          .weight = weight};
 }
 
-/// The least move of the body, or near it, that brings both wrists within their tethers.
-[[nodiscard]] inline Vec3f pull_toward_palms(const std::array<PalmPlacing, 2>& palms) {
+/// The move of the body that takes the clip's own hands to their goals, as well as one move can.
+[[nodiscard]] inline Vec3f shift_to_palms(const std::array<PalmPlacing, 2>& palms) {
+  Vec3f sum = Vec3f::Zero();
+  float total = 0;
+  for (const PalmPlacing& palm : palms) {
+    const float say = palm.weight * squared(palm.weight);
+    sum += say * (palm.goal - palm.wrist);
+    total += say;
+  }
+  return sum * (total > 0 ? squared(greater(palms[0].weight, palms[1].weight)) / total : 0);
+}
+
+/// `shift` and the least further move of the body, or near it, that brings both goals within reach.
+[[nodiscard]] inline Vec3f pull_toward_palms(const std::array<PalmPlacing, 2>& palms, const Vec3f& shift) {
   constexpr int rounds = 12;
-  Vec3f pull = Vec3f::Zero();
+  Vec3f pull = shift;
   for (int round = 0; round < rounds; ++round) {
     for (const PalmPlacing& palm : palms) {
-      const Vec3f gap = palm.wrist - palm.shoulder - pull;
+      if (palm.weight <= 0) continue;
+      // A hand that is only partly on its goal draws the body only part of the way.
+      const float say = squared(palm.weight);
+      const Vec3f gap = (1 - say) * (palm.wrist + shift) + say * palm.goal - palm.shoulder - pull;
       const float distance = gap.norm();
-      if (palm.weight > 0 && distance > palm.tether) pull += gap * (1 - palm.tether / distance);
+      const float tether = palm.stretched * (1 + 0.1F * (1 - say));
+      const float nearest = palm.folded * say;
+      if (distance > 0) pull += gap * (1 - clamped(distance, nearest, tether) / distance);
     }
   }
   return pull;
 }
 
+/// Moves the whole body. Where that is downward the knees bend, since the feet may be on the ground.
+inline void move_body(const PosedSkeleton& pose, const ParkourBody& body, const Vec3f& pull) {
+  for (int joint = 0; joint < pose.pose.size(); ++joint) {
+    if (pose.parent(joint) == no_joint) move_joint(pose, joint, pull);
+  }
+  const float sunk = -pull.dot(body.up);
+  if (sunk <= 0) return;
+  for (const LimbJointsf& leg : body.legs) {
+    const Affinef foot = model_transform(pose, leg.end);
+    const Vec3f ankle = foot.translation;
+    // A foot that is drawn up as far as the hip bears nothing.
+    const float room = greater((model_transform(pose, leg.root).translation - ankle).dot(body.up), 0) / 2;
+    reach(pose, leg, {.target = ankle + lesser(sunk, room) * body.up, .rotation = rotation_of(foot.linear)});
+  }
+}
+
+/// `pull` is how far the body has been moved since the plan.
 inline void place_palm(const PosedSkeleton& pose, const ParkourBody& body, const ParkourArm& arm,
-                       const PalmPlacing& palm) {
-  constexpr float soft = 0.03F;
+                       const PalmPlacing& palm, const Vec3f& pull) {
+  const Vec3f from = palm.wrist - palm.shoulder;
+  Vec3f to = palm.goal - palm.shoulder - pull;
+  to *= palm.stretched / greater(to.norm(), palm.stretched);
+  // On its way the hand arcs off the surface, so that it comes down on an edge and does not cut through it.
+  const Vec3f arc = palm.normal * (0.5F * (1 - palm.weight) * lesser((to - from).norm(), palm.stretched));
+  const Vec3f way = from + palm.weight * (to + arc - from);
+  // The length is blended by itself, so the elbow neither locks nor folds shut between the two.
+  const float length = from.norm() + palm.weight * (to.norm() - from.norm());
   const int end = arm.limb.end;
   const Quatf animated = pose.local(end).rotation;
-  reach(pose, arm.limb, {.target = palm.wrist, .soft = soft * palm.weight});
+  reach(pose, arm.limb, {.target = palm.shoulder + pull + way * (length / greater(way.norm(), 0.7F * length))});
   if (!arm.has_wrist) return;
   set_model_rotation(pose, end, palm.rotation);
   Transformf local = pose.local(end);

@@ -44,7 +44,10 @@ struct ParkourLayers {
     // No move plays this fast, so the clip has begun again or been cut.
     const bool jumps = clock != ParkourClock::looped_time && std::abs(step) > 0.03F + 5 * dt;
     const bool goes_on = top.clip == wanted.clip && top.other_side == wanted.other_side && !jumps;
-    if (goes_on) top.rate = step / dt;
+    if (goes_on) {
+      top.rate = step / dt;
+      top.fade_time = wanted.fade_time;
+    }
     for (std::uint32_t i = 0; i < count; ++i) {
       layers[i].phase += layers[i].rate * dt;
       if (loops(clip_of(layers[i], clips))) layers[i].phase -= std::floor(layers[i].phase);

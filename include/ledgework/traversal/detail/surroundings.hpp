@@ -75,8 +75,8 @@ class Surroundings {
       return moves ? !sweep_overlaps(*batch_, body, motion) : !overlaps(*batch_, body);
     }
     if (moves && host_.sweep != nullptr) return !host_.sweep(host_.host, body, motion / length, length);
-    // A column at each end, and at every half radius between.
-    const int steps = moves ? step_count(length, shape_.radius / 2, 64) : 0;
+    // A column at each end, and at every third of a radius between.
+    const int steps = moves ? step_count(length, shape_.radius / 3, 96) : 0;
     for (int step = 0; step <= steps; ++step) {
       const float share = moves ? static_cast<float>(step) / static_cast<float>(steps) : 0;
       if (!column_fits(from + motion * share, height, slack)) return false;
