@@ -13,7 +13,7 @@ namespace support {
 /// A part of a playground that has its own `Surface::body`: its index plus one.
 struct Mover {
   /// In its own space.
-  Level shape;
+  Level shape = {};
   ledgework::Vec3f home = ledgework::Vec3f(0, 0, 0);
   /// It swings this far to either side of home, once in each period, and turns about +Y in radians a second.
   ledgework::Vec3f swing = ledgework::Vec3f(0, 0, 0);

@@ -165,7 +165,7 @@ TEST_CASE("clips that are cut, restarted and piled up still fade, and the host's
 
 TEST_CASE("a hanging body is drawn up to its hands and looks about, at any rate, scale and up") {
   const Quatf z_up(Eigen::AngleAxisf(pi<float> / 2, Vec3f::UnitX()));
-  for (const auto& [step, unit, turn] : {std::tuple(0.1F, 1.0F, Quatf::Identity()), std::tuple(0.002F, 100.0F, z_up)}) {
+  for (const auto& [step, unit, turn] : {std::tuple(0.1F, 1.0F, Quatf(1, 0, 0, 0)), std::tuple(0.002F, 100.0F, z_up)}) {
     Puppet actor = puppet();
     actor.setup.settings = ParkourAnimationSettings{.up = turn * Vec3f::UnitY()}.scaled(unit);
     ParkourStatus status = hanging(2.3F);

@@ -75,8 +75,8 @@ class ClimbRouter {
     if (move_ == Move::vault && run_on > 0) {
       if (const auto found = along(ledge, {heading, run_on})) return *found;
     }
-    for (const Line& line : {Line{heading}, Line{heading, 0, bump}, Line{heading, -bump}, Line{heading, bump, bump}, Line{halfway},
-                             Line{ledge.forward}, Line{heading, 0, 0, true}}) {
+    for (const Line& line : {Line{heading}, Line{heading, 0, bump}, Line{heading, -bump}, Line{heading, bump, bump},
+                             Line{halfway}, Line{ledge.forward}, Line{heading, 0, 0, true}}) {
       if (const auto found = along(ledge, line)) return *found;
     }
     return ledge;
