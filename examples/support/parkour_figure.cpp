@@ -76,12 +76,33 @@ static float extent(const ledgework::Rig& rig, const ledgework::ModelPose& model
 static Clip rolled_on_the_ground(const ledgework::Rig& rig, const Clip& clip, const Vec3f& up) {
   const auto retargeter =
       value_of(ledgework::make_retargeter({repertoire().skeleton}, {rig.skeleton}, {.plant_feet = false}));
-  ledgework::ModelPose model;
-  return value_of(bake_clip(rig.skeleton, clip.name(), clip.duration(), 60, [&](float time, ledgework::Pose& pose) {
+  const auto pose_at = [&](float time, ledgework::Pose& pose) {
     sample(clip, time, pose);
     retarget(retargeter, pose, pose);
-    local_to_model(rig.skeleton, pose, model);
-    const Vec3f lift = up * extent(rig, model, -up, 0);
+  };
+  constexpr float rate = 60;
+  std::vector<float> depths(static_cast<std::size_t>(clip.duration() * rate) + 1);
+  ledgework::Pose posed;
+  ledgework::ModelPose model;
+  for (std::size_t k = 0; k < depths.size(); ++k) {
+    pose_at(static_cast<float>(k) / rate, posed);
+    local_to_model(rig.skeleton, posed, model);
+    depths[k] = extent(rig, model, -up, 0);
+  }
+  // A helmet or a shield is not round, and the body would clatter over its corners: each lift is spread over the
+  // frames around it.
+  const auto height_at = [&](float time) {
+    constexpr float frames = 12;
+    float height = 0;
+    for (std::size_t k = 0; k < depths.size(); ++k) {
+      const float away = (time * rate - static_cast<float>(k)) / frames;
+      height = std::max(height, depths[k] * std::exp(-2 * away * away));
+    }
+    return height;
+  };
+  return value_of(bake_clip(rig.skeleton, clip.name(), clip.duration(), rate, [&](float time, ledgework::Pose& pose) {
+    pose_at(time, pose);
+    const Vec3f lift = up * height_at(time);
     for (int joint = 0; joint < pose.size(); ++joint) {
       ledgework::Transformf local = pose.local(joint);
       if (rig.skeleton.parent(joint) == ledgework::no_joint) local.translation += lift;

@@ -148,7 +148,8 @@ class ParkourAnimation {
       layer.phase = entry.clock == ParkourClock::looped_time ? 0 : status.clip_phase;
       // A climb waits at its first frame while the body runs up to it, and the legs should run that far.
       const bool waits = layer.phase == 0 && (status.move == Move::climb || status.move == Move::vault);
-      layer.fade_time = waits ? 3 * settings.fade_in : settings.fade_in;
+      // Running arms have twice as far to go to a cable overhead as to anything else.
+      layer.fade_time = settings.fade_in * (waits ? 3.0F : status.move == Move::zipline ? 2.0F : 1.0F);
     }
     if (!detail::is_finite(layer.phase)) layer.phase = 0;
     if (entry.clock != ParkourClock::looped_phase) layer.phase = detail::clamped(layer.phase, 0, 1);

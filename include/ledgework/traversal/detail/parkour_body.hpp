@@ -231,7 +231,9 @@ inline void place_palm(const PosedSkeleton& pose, const ParkourBody& body, const
   to *= palm.stretched / greater(to.norm(), palm.stretched);
   // On its way the hand arcs off the surface, so that it comes down on an edge and does not cut through it.
   const Vec3f arc = palm.normal * (0.5F * (1 - palm.weight) * lesser((to - from).norm(), palm.stretched));
-  const Vec3f way = from + palm.weight * (to + arc - from);
+  // To a hold across the shoulder it swings round the front, where a straight way would whip the elbow over.
+  const float across = greater(-from.dot(to), 0) / greater(palm.stretched, to.norm());
+  const Vec3f way = from + palm.weight * (to + arc + body.ahead * (3 * (1 - palm.weight) * across) - from);
   // The length is blended by itself, so the elbow neither locks nor folds shut between the two.
   const float length = from.norm() + palm.weight * (to.norm() - from.norm());
   const int end = arm.limb.end;
