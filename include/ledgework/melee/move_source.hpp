@@ -1,0 +1,106 @@
+#pragma once
+
+// Moves, attack lists and behaviours as a designer writes them. `MoveSet::build` checks them. See docs/moves.md.
+
+#include <ledgework/character/condition.hpp>
+#include <ledgework/core/math.hpp>
+
+#include <vector>
+
+namespace ledgework {
+
+/// The default priorities. Of the valid moves, one of the highest priority is chosen.
+namespace move_priority {
+inline constexpr int miss = 0;
+inline constexpr int hit = 10;
+inline constexpr int finisher = 20;
+inline constexpr int wall = 30;
+}  // namespace move_priority
+
+/// Where a source was written, for errors. It is empty for one that is made in code.
+struct SourcePlace {
+  std::string file = {};
+  int line = 0;
+};
+
+enum class FightRole : std::uint8_t { attacker, defender };
+
+enum class MoveEventKind : std::uint8_t {
+  damage,      ///< `amount`. With a window it is a swept blow of the shape `name`, and asks for a `reaction`.
+  shake,       ///< of the camera, by `amount`
+  auto_aim,    ///< within the window, the attacker places itself and turns to its target
+  transition,  ///< to the move or list `name`: on a press within the window, or at `frame` if it has none
+  call,        ///< of the host's script function `name`, with `amount`
+  camera,      ///< takes the first of the move's `cameras` that has room
+};
+
+struct MoveEventSource {
+  MoveEventKind kind = MoveEventKind::call;
+  /// Of the move's clip. A window lasts to `until`; an event that has none leaves that at 0.
+  float frame = 0;
+  float until = 0;
+  std::string name = {};
+  float amount = 0;
+  /// Whom it happens to.
+  FightRole role = FightRole::attacker;
+  /// The list from which the one who is hit picks a reaction.
+  std::string reaction = {};
+  /// Seconds of hit-stop.
+  float hit_stop = 0;
+  SourcePlace place = {};
+};
+
+struct MoveSource {
+  std::string name = {};
+  std::string clip = {};
+  /// With this the move is a synced pair.
+  std::string defender_clip = {};
+  int priority = move_priority::hit;
+  std::vector<Condition> conditions = {};
+  std::vector<MoveEventSource> events = {};
+  /// The host's script function that is polled exactly once, however the move ends.
+  std::string on_end = {};
+  /// A flinch: its clip is an additive, and the character keeps control.
+  bool additive = false;
+  /// Metres by which a pair may slide away from the borders of the navigation mesh.
+  float slide = 0.5F;
+  /// Animated cameras, best first.
+  std::vector<std::string> cameras = {};
+  SourcePlace place = {};
+};
+
+struct AttackListSource {
+  std::string name = {};
+  std::vector<Condition> conditions = {};
+  /// Names of moves and of other lists.
+  std::vector<std::string> entries = {};
+  SourcePlace place = {};
+};
+
+struct BehaviourSource {
+  std::string name = {};
+  int priority = 0;
+  /// It starts when all of `start` hold, and is given up when any of `abort` does.
+  std::vector<Condition> start = {};
+  std::vector<Condition> abort = {};
+  std::string attacks = {};
+  SourcePlace place = {};
+};
+
+/// A parameter that conditions may read. With `values` it is an enum, whose number is the value's place from 1.
+struct FactSource {
+  std::string name = {};
+  std::vector<std::string> values = {};
+  SourcePlace place = {};
+};
+
+struct MoveSetSource {
+  float frames_per_second = 30;
+  /// The host's own, beside those that the library measures.
+  std::vector<FactSource> facts = {};
+  std::vector<MoveSource> moves = {};
+  std::vector<AttackListSource> lists = {};
+  std::vector<BehaviourSource> behaviours = {};
+};
+
+}  // namespace ledgework
