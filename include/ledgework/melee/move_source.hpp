@@ -4,6 +4,8 @@
 
 #include <ledgework/character/condition.hpp>
 #include <ledgework/core/math.hpp>
+#include <ledgework/core/source_place.hpp>
+#include <ledgework/melee/fight_camera_shot.hpp>
 
 #include <vector>
 
@@ -16,12 +18,6 @@ inline constexpr int hit = 10;
 inline constexpr int finisher = 20;
 inline constexpr int wall = 30;
 }  // namespace move_priority
-
-/// Where a source was written, for errors. It is empty for one that is made in code.
-struct SourcePlace {
-  std::string file = {};
-  int line = 0;
-};
 
 enum class FightRole : std::uint8_t { attacker, defender };
 
@@ -83,11 +79,28 @@ struct BehaviourSource {
   /// It starts when all of `start` hold, and is given up when any of `abort` does.
   std::vector<Condition> start = {};
   std::vector<Condition> abort = {};
+  /// The list to fire from. With none it only closes in.
   std::string attacks = {};
+  /// Metres from the target, measured level, at which it stops closing in.
+  float close_to = 0.8F;
+  /// Metres a second at which it closes in. At 0 it stands its ground.
+  float speed = 3;
+  /// Seconds after it ends before it can start again.
+  float cooldown = 0;
+  /// Seconds of closing in after which it is given up. 0 is no limit.
+  float timeout = 0;
+  /// For a rescue: from off screen it has no range check, and its move starts in place with no blend.
+  bool snap_off_screen = false;
+  SourcePlace place = {};
+};
+
+struct CameraSource {
+  CameraShot shot = {};
   SourcePlace place = {};
 };
 
 /// A parameter that conditions may read. With `values` it is an enum, whose number is the value's place from 1.
+/// Name `weapon` or `class` here to give them their values; `target_class` has those of `class`.
 struct FactSource {
   std::string name = {};
   std::vector<std::string> values = {};
@@ -101,6 +114,24 @@ struct MoveSetSource {
   std::vector<MoveSource> moves = {};
   std::vector<AttackListSource> lists = {};
   std::vector<BehaviourSource> behaviours = {};
+  std::vector<CameraSource> cameras = {};
+  /// Of the settings.
+  SourcePlace place = {};
+};
+
+struct MoveClip {
+  std::string name = {};
+  /// Seconds.
+  float duration = 0;
+};
+
+/// What the host has, against which the names in a source are checked.
+struct MoveCatalogue {
+  std::vector<MoveClip> clips = {};
+  /// Attack shapes. If there are none, any name is taken.
+  std::vector<std::string> shapes = {};
+  /// The host's script functions. If there are none, any name is taken.
+  std::vector<std::string> functions = {};
 };
 
 }  // namespace ledgework
