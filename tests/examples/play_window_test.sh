@@ -42,10 +42,14 @@ await 'the first frame' held . 0.01
 xdotool search --name '^ledgework$' windowfocus --sync
 settle
 
-xdotool keydown w keydown Shift_L
-await 'a run at the block' held ' 0 1 0 0 grab$' 2
-xdotool keyup w keyup Shift_L key space
+# The jump comes first, as a slow machine runs on past the block before it sees the keys go up.
+xdotool key space
 await 'a jump' held jump 0.001
+xdotool keydown q
+await 'the landing' held ' walk$' 1
+xdotool keyup q keydown w keydown Shift_L
+await 'a run at the block' held ' 0 1 0 0 grab$' 2
+xdotool keyup w keyup Shift_L
 xdotool key F12
 await 'a screenshot' test -s out/play-1.png
 xdotool key v
