@@ -188,7 +188,7 @@ class Brawler {
   /// Of one with no attacks. Within a fiftieth, since the last step aims exactly at the mark.
   [[nodiscard]] static bool has_arrived(const BehaviourSource& behaviour, const BehaviourSense& sense,
                                         const BehaviourTarget& target) {
-    return behaviour.attacks.empty() && (target.feet - sense.feet).norm() <= behaviour.close_to * 1.02F;
+    return behaviour.attacks.empty() && level(sense, target.feet - sense.feet).norm() <= behaviour.close_to * 1.02F;
   }
 
   [[nodiscard]] static float pace(const BehaviourSource& behaviour, float distance, float dt) {

@@ -21,6 +21,8 @@ inline constexpr int wall = 30;
 
 enum class FightRole : std::uint8_t { attacker, defender };
 
+enum class PairAnchor : std::uint8_t;
+
 enum class MoveEventKind : std::uint8_t {
   damage,      ///< `amount`. With a window it is a swept blow of the shape `name`, and asks for a `reaction`.
   shake,       ///< of the camera, by `amount`
@@ -62,6 +64,8 @@ struct MoveSource {
   float slide = 0.5F;
   /// Animated cameras, best first.
   std::vector<std::string> cameras = {};
+  /// Who stays put as a pair lines up: the defender, unless this says otherwise.
+  PairAnchor anchor = {};
   SourcePlace place = {};
 };
 
@@ -107,6 +111,22 @@ struct FactSource {
   SourcePlace place = {};
 };
 
+namespace detail {
+
+inline void scale_lengths(std::vector<Condition>& conditions, float factor) {
+  const auto scaled = [factor](float end) {
+    return end == largest<float> || end == -largest<float> ? end : end * factor;
+  };
+  for (Condition& condition : conditions) {
+    const std::string& fact = condition.parameter();
+    if (fact != "range" && fact != "height" && fact != "wall_distance") continue;
+    const Condition wider = Condition::between(fact, scaled(condition.low()), scaled(condition.high()));
+    condition = condition.is_negated() ? !wider : wider;
+  }
+}
+
+}  // namespace detail
+
 struct MoveSetSource {
   float frames_per_second = 30;
   /// The host's own, beside those that the library measures.
@@ -117,6 +137,26 @@ struct MoveSetSource {
   std::vector<CameraSource> cameras = {};
   /// Of the settings.
   SourcePlace place = {};
+
+  /// With every length times `factor`, but for the host's own facts and the cameras, which their stage scales.
+  [[nodiscard]] MoveSetSource scaled(float factor) const {
+    MoveSetSource copy = *this;
+    for (MoveSource& move : copy.moves) {
+      detail::scale_lengths(move.conditions, factor);
+      move.slide *= factor;
+      for (MoveEventSource& event : move.events) {
+        if (event.kind == MoveEventKind::auto_aim) event.amount *= factor;
+      }
+    }
+    for (AttackListSource& list : copy.lists) detail::scale_lengths(list.conditions, factor);
+    for (BehaviourSource& behaviour : copy.behaviours) {
+      detail::scale_lengths(behaviour.start, factor);
+      detail::scale_lengths(behaviour.abort, factor);
+      behaviour.close_to *= factor;
+      behaviour.speed *= factor;
+    }
+    return copy;
+  }
 };
 
 struct MoveClip {
