@@ -13,6 +13,8 @@ struct FieldPlace {
   std::string field = {};
   std::string file = {};
   int line = 0;
+  /// What the file calls it, if that differs.
+  std::string spelling = {};
 };
 
 /// Where a source was written, for errors. It is empty for one that is made in code.
@@ -35,7 +37,7 @@ struct SourcePlace {
   [[nodiscard]] Error error(std::string_view subject, std::string_view field, std::string cause) const {
     const FieldPlace place = of(field);
     std::string words = place.line > 0 ? "line " + std::to_string(place.line) : "";
-    for (const std::string_view part : {subject, field}) {
+    for (const std::string_view part : {subject, place.spelling.empty() ? field : std::string_view(place.spelling)}) {
       if (!part.empty()) words.append(words.empty() ? "" : ", ").append(part);
     }
     return {place.file, std::move(words), std::move(cause)};
