@@ -62,6 +62,7 @@ inline void read_lua_frames(LuaFields& fields, MoveEventSource& event) {
 }
 
 [[nodiscard]] inline MoveSource read_lua_move(LuaFields& fields, const std::string& name, const LuaEnums& enums) {
+  constexpr std::array<std::string_view, 4> anchors = {"defender", "attacker", "between", "wall"};
   MoveSource move = {.name = name};
   fields.read("clip", move.clip);
   fields.require("clip");
@@ -72,6 +73,7 @@ inline void read_lua_frames(LuaFields& fields, MoveEventSource& event) {
   fields.read("on_end", move.on_end);
   fields.read("additive", move.additive);
   fields.read("slide", move.slide);
+  fields.read("anchor", move.anchor, anchors);
   fields.read("cameras", move.cameras);
   move.place = fields.place();
   return move;
