@@ -32,4 +32,35 @@ concept Navigator = BorderSource<Host> && requires(Host& host, const Vec3f& plac
   { host.path(place, place, out) } -> std::convertible_to<std::size_t>;
 };
 
+/// Refers to a host's `BorderSource`, which must outlive it. The default stands for a world with no navigation mesh.
+class NavBorders {
+ public:
+  NavBorders() = default;
+
+  template <BorderSource Host>
+  requires(!std::same_as<std::remove_const_t<Host>, NavBorders>)
+      NavBorders(Host& host)  // NOLINT(google-explicit-constructor): a host is passed as it is
+      : host_(const_cast<std::remove_const_t<Host>*>(&host)),
+        point_([](void* self, const Vec3f& place) -> std::optional<Vec3f> {
+          return static_cast<Host*>(self)->nearest_point(place);
+        }),
+        border_([](void* self, const Vec3f& place, float radius) -> std::optional<NavBorder> {
+          return static_cast<Host*>(self)->nearest_border(place, radius);
+        }) {}
+
+  explicit operator bool() const { return host_ != nullptr; }
+
+  [[nodiscard]] std::optional<Vec3f> nearest_point(const Vec3f& place) const {
+    return host_ != nullptr ? point_(host_, place) : std::nullopt;
+  }
+  [[nodiscard]] std::optional<NavBorder> nearest_border(const Vec3f& place, float radius) const {
+    return host_ != nullptr ? border_(host_, place, radius) : std::nullopt;
+  }
+
+ private:
+  void* host_ = nullptr;
+  std::optional<Vec3f> (*point_)(void*, const Vec3f&) = nullptr;
+  std::optional<NavBorder> (*border_)(void*, const Vec3f&, float) = nullptr;
+};
+
 }  // namespace ledgework
