@@ -252,8 +252,10 @@ class FightCamera {
     if (scene.dying && detail::is_camera_point(*scene.dying)) dying_ = *scene.dying;
     time_ += dt;
     if (time_ >= sight.settings.death_time) return hand_back(0);
-    if (!sight.is_clear(dying_, from_eye_, sight.lens_radius())) {
-      const auto eye = find_death_camera(sight.world, dying_, killer_of(dying_, scene), from_eye_, sight.settings);
+    const Vec3f killer = killer_of(dying_, scene);
+    if ((killer - from_eye_).norm() < sight.settings.body_radius ||
+        !sight.is_clear(dying_, from_eye_, sight.lens_radius())) {
+      const auto eye = find_death_camera(sight.world, dying_, killer, from_eye_, sight.settings);
       if (!eye) return hand_back(0);
       from_eye_ = *eye;
       looked_at_ = dying_;
@@ -346,7 +348,8 @@ class FightCamera {
     }
     light_ = light.position;
     light_authored_ = authored.has_value();
-    light.direction = detail::unit_or<float>((mode_ == FightCameraMode::death ? lit : Vec3f((lit + other_) / 2)) - light_, view.forward);
+    light.direction = detail::unit_or<float>(
+        (mode_ == FightCameraMode::death ? lit : Vec3f((lit + other_) / 2)) - light_, view.forward);
     const bool on = had_other_ || mode_ == FightCameraMode::shot || mode_ == FightCameraMode::death;
     const float change = dt < sight.settings.light_time ? dt / sight.settings.light_time : 1;
     light.intensity = intensity_ = detail::clamped(intensity_ + (on ? change : -change), 0, 1);

@@ -153,8 +153,8 @@ template <std::invocable<const CameraKey&> Read>
       const float turn = radians(30.0F + 15 * static_cast<float>(n));
       const Vec3f heading = sight.turned(before, turn);
       // On the same side of the fight as before, and not from behind the killer.
-      float cost = std::abs(pitch - 30) / 60 + 0.3F * (1 - std::cos(turn)) + detail::squared(heading.dot(to_killer)) / 2 +
-                   detail::greater(heading.dot(to_killer), 0);
+      float cost = std::abs(pitch - 30) / 60 + 0.3F * (1 - std::cos(turn)) +
+                   detail::squared(heading.dot(to_killer)) / 2 + detail::greater(heading.dot(to_killer), 0);
       if (cost >= least) continue;
       const Vec3f way = sight.raised(heading, radians(pitch));
       const float reach = usable.death_distance + usable.wall_gap;
@@ -180,7 +180,9 @@ template <std::invocable<const CameraKey&> Read>
     return {};
   }
   const detail::CameraSight sight = {world, detail::usable_camera_settings(settings)};
-  const auto light_at = [&](const Vec3f& at) { return FillLight{at, detail::unit_or<float>(lit - at, view.forward), 1}; };
+  const auto light_at = [&](const Vec3f& at) {
+    return FillLight{at, detail::unit_or<float>(lit - at, view.forward), 1};
+  };
   if (authored && detail::is_camera_point(*authored) && sight.sees(lit, *authored)) return light_at(*authored);
   const Vec3f behind = sight.settings.up * sight.settings.light_above - view.forward * sight.settings.light_behind;
   const Vec3f open = sight.short_of_walls(view.position, view.position + behind, sight.settings.near_plane);

@@ -13,8 +13,8 @@ namespace ledgework {
 class CameraWorld {
  public:
   template <RayCaster<float> Host>
-  requires std::is_object_v<std::remove_reference_t<Host>>
-  CameraWorld(Host&& host)  // NOLINT(google-explicit-constructor, bugprone-forwarding-reference-overload)
+  requires std::is_object_v<std::remove_reference_t<Host>> CameraWorld(
+      Host&& host)  // NOLINT(google-explicit-constructor, bugprone-forwarding-reference-overload)
       : host_(const_cast<std::remove_cvref_t<Host>*>(&host)) {
     using Held = std::remove_reference_t<Host>;
     cast_ = [](void* self, const Rayf& ray) -> std::optional<RayHitf> { return (*static_cast<Held*>(self))(ray); };
@@ -84,6 +84,17 @@ class CameraWorld {
       for (std::size_t j = 0; j < i; ++j) {
         const bool neighbours = corners[i].dot(corners[j]) > 1;
         if (neighbours && open_share(centre + corners[i] * unit, centre + corners[j] * unit) < 1) return false;
+      }
+    }
+
+    // A post or a rail can pass through its faces, so a comb of chords crosses the ball in each plane of the axes.
+    constexpr int teeth = 7;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int tooth = -teeth; tooth <= teeth; ++tooth) {
+        const float out = static_cast<float>(tooth) / (teeth + 0.5F);
+        const Vec3f middle = centre + Vec3f::Unit(axis) * (out * radius);
+        const Vec3f half = Vec3f::Unit((axis + 1) % 3) * (std::sqrt(1 - out * out) * radius);
+        if (open_share(middle - half, middle + half) < 1) return false;
       }
     }
     return true;

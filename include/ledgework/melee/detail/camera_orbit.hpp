@@ -18,7 +18,8 @@ struct OrbitState {
   Vec3f pivot_velocity = Vec3f(0, 0, 0);
   Vec3f subject = Vec3f(0, 0, 0);
   Vec3f subject_velocity = Vec3f(0, 0, 0);
-  /// Level and unit: from the pivot to the camera, to where the plan wants it, and to the preferred side. Zero at first.
+  /// Level and unit: from the pivot to the camera, to where the plan wants it, and to the preferred side. Zero at
+  /// first.
   Vec3f heading = Vec3f(0, 0, 0);
   Vec3f goal = Vec3f(0, 0, 0);
   Vec3f side = Vec3f(0, 0, 0);
@@ -369,7 +370,8 @@ class CameraOrbit {
         sight_.short_of_walls(subject_, subject_ + state_.subject_velocity * foresight, settings_.wall_gap) - subject_;
     if (shift.norm() > settings_.wall_gap / 4 || std::abs(state_.turn_rate) > 0.05F) {
       for (const float share : {0.5F, 1.0F}) {
-        const Vec3f ahead = sight_.raised(sight_.turned(state_.heading, state_.turn_rate * foresight * share), state_.pitch);
+        const Vec3f ahead =
+            sight_.raised(sight_.turned(state_.heading, state_.turn_rate * foresight * share), state_.pitch);
         room = lesser(room, greater(room_along(ahead, wanted, shift * share), 2 * settings_.body_radius));
       }
     }
@@ -421,8 +423,10 @@ class CameraOrbit {
     constexpr float inside = 0.75F;
     const Vec3f at_pivot = unit_or<float>(state_.pivot - state_.position, -state_.heading);
     const Vec3f at_subject = unit_or<float>(subject_ - state_.position, at_pivot);
-    const float tall = std::abs(unit_or<float>(flattened(at_subject, at_pivot), at_pivot).dot(sight_.picture_up(at_pivot)));
-    const float slope = std::tan(state_.field_of_view / 2) / std::sqrt(squared(tall) + (1 - squared(tall)) / squared(settings_.aspect));
+    const float tall =
+        std::abs(unit_or<float>(flattened(at_subject, at_pivot), at_pivot).dot(sight_.picture_up(at_pivot)));
+    const float slope =
+        std::tan(state_.field_of_view / 2) / std::sqrt(squared(tall) + (1 - squared(tall)) / squared(settings_.aspect));
     return aimed_toward(at_subject, at_pivot, std::atan(inside * slope));
   }
 

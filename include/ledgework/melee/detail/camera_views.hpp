@@ -16,31 +16,30 @@ namespace ledgework::detail {
 }
 
 /// Whether getting to the view in `dt` breaks a speed limit.
-  [[nodiscard]] inline bool outruns(const FightCameraSettings& settings, const FightView& view, const Vec3f& eye,
-                                    const Vec3f& forward, float dt) {
-    constexpr float rounding = 1e-3F;
-    return (view.position - eye).norm() > settings.max_speed * dt + rounding * settings.near_plane ||
-           aimed_toward(forward, view.forward, settings.max_turn_speed * dt + rounding) != view.forward;
-  }
+[[nodiscard]] inline bool outruns(const FightCameraSettings& settings, const FightView& view, const Vec3f& eye,
+                                  const Vec3f& forward, float dt) {
+  constexpr float rounding = 1e-3F;
+  return (view.position - eye).norm() > settings.max_speed * dt + rounding * settings.near_plane ||
+         aimed_toward(forward, view.forward, settings.max_turn_speed * dt + rounding) != view.forward;
+}
 
 /// The offset shrinks to what there is room for. The lens's ball holds any turn.
-  inline void add_shake(const CameraSight& sight, FightView& view, const Vec3f& watched, const Shake& shake) {
-    if (!is_camera_point(shake.offset) || !is_camera_point(shake.turn)) return;
-    const float radius = sight.lens_radius(view.field_of_view) * view.near_plane / sight.settings.near_plane;
-    for (const float share : {1.0F, 0.5F}) {
-      const Vec3f eye = view.position + shake.offset * share;
-      if (eye == view.position || !sight.is_clear(watched, eye, radius)) continue;
-      view.position = eye;
-      break;
-    }
-    if (shake.turn.isZero(0)) return;
-    const Vec3f half =
-        (view.forward.cross(view.up) * shake.turn.x() + view.up * shake.turn.y() + view.forward * shake.turn.z()) / 2;
-    const Quatf turn = Quatf(1, half.x(), half.y(), half.z()).normalized();
-    view.forward = turn * view.forward;
-    view.up = turn * view.up;
+inline void add_shake(const CameraSight& sight, FightView& view, const Vec3f& watched, const Shake& shake) {
+  if (!is_camera_point(shake.offset) || !is_camera_point(shake.turn)) return;
+  const float radius = sight.lens_radius(view.field_of_view) * view.near_plane / sight.settings.near_plane;
+  for (const float share : {1.0F, 0.5F}) {
+    const Vec3f eye = view.position + shake.offset * share;
+    if (eye == view.position || !sight.is_clear(watched, eye, radius)) continue;
+    view.position = eye;
+    break;
   }
-
+  if (shake.turn.isZero(0)) return;
+  const Vec3f half =
+      (view.forward.cross(view.up) * shake.turn.x() + view.up * shake.turn.y() + view.forward * shake.turn.z()) / 2;
+  const Quatf turn = Quatf(1, half.x(), half.y(), half.z()).normalized();
+  view.forward = turn * view.forward;
+  view.up = turn * view.up;
+}
 
 [[nodiscard]] inline std::optional<FightView> host_view(const CameraSight& sight, const FightScene& scene) {
   const std::optional<FreeView>& own = scene.free_view;
@@ -52,14 +51,16 @@ namespace ledgework::detail {
 
 /// The next view on the way round the subject to the host's camera, `time` after it set out. Nothing if it must cut.
 [[nodiscard]] inline std::optional<FightView> toward_host(const CameraSight& sight, const Vec3f& subject,
-                                                          const FightView& last, const FightView& host, float time, float dt) {
+                                                          const FightView& last, const FightView& host, float time,
+                                                          float dt) {
   const FightCameraSettings& settings = sight.settings;
   if (time >= 3 * settings.handover_time) return std::nullopt;
   FightView goal = host;
   if (time < settings.handover_time) {
     // Each step takes its share of what is left, so a host's camera that swings round is followed the short way.
     const auto left = [&](float at) { return 1 - squared(at) * (3 - 2 * at); };
-    const float weight = 1 - left(time / settings.handover_time) / greater(left((time - dt) / settings.handover_time), 1e-6F);
+    const float weight =
+        1 - left(time / settings.handover_time) / greater(left((time - dt) / settings.handover_time), 1e-6F);
     const Vec3f from = last.position - subject;
     const Vec3f to = host.position - subject;
     const Vec3f heading = sight.level_or(from, any_perpendicular(settings.up));
