@@ -45,6 +45,7 @@ void play_live(const Options& options) {
   if (!options.record.empty()) session.record_to(options.record);
   apply_options(options, session);
   while (window.poll()) {
+    session.watch_script();
     session.update(window.controls(window.lap()));
     window.draw(session);
     window.show();
@@ -99,6 +100,7 @@ void play_recording(const Options& options) {
   SceneOptions scene = options.has_level ? options.scene : replay.options();
   scene.scene = replay.options().scene;
   scene.character = options.scene.character.empty() ? replay.options().character : options.scene.character;
+  scene.moves = options.scene.moves.path.empty() ? replay.options().moves : options.scene.moves;
   Session session(scene);
   replay.prepare(session);
   apply_options(options, session);
@@ -113,8 +115,8 @@ void play_recording(const Options& options) {
     }
   }
   std::fputs(session.summary().c_str(), stdout);
-  // Other settings or another start are meant to give another run.
-  if (whole && options.settings.empty() && options.station.empty()) replay.compare(session);
+  // Other settings, other moves or another start are meant to give another run.
+  if (whole && options.settings.empty() && options.station.empty() && options.scene.moves.path.empty()) replay.compare(session);
 }
 
 }  // namespace

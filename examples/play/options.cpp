@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 namespace play {
@@ -54,7 +56,7 @@ void check_together(const Options& options) {
 }  // namespace
 
 const char* usage() {
-  return R"(A sandbox for parkour. See docs/sandbox.md.
+  return R"(A sandbox for parkour and melee. See docs/sandbox.md.
 usage: play [LEVEL] [OPTION...]
 
   LEVEL              an .obj, .gltf or .glb file; without one, the built-in course
@@ -62,7 +64,8 @@ usage: play [LEVEL] [OPTION...]
   --up y|z           the level's up axis
   --ground           stand the level on a floor; a small one always gets it
   --character FILE   a humanoid .gltf or .glb, in place of the mannequin
-  --scene NAME       the game to play: parkour
+  --scene NAME       the game to play: parkour or arena
+  --moves FILE       the arena's moves, in Lua; read again whenever the file changes
   --station NAME     where to start
   --set NAME=VALUE   change a setting; may be repeated
   --list             print the stations and settings
@@ -75,7 +78,7 @@ usage: play [LEVEL] [OPTION...]
 }
 
 Options parse_options(std::span<char* const> arguments) {
-  constexpr std::array<std::string_view, 10> valued = {"scale", "up",   "character", "scene",  "station",
+  constexpr std::array<std::string_view, 11> valued = {"scale", "up",   "character", "scene", "moves", "station",
                                                        "set",   "size", "record",    "replay", "film"};
   Options options;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -132,6 +135,8 @@ bool set_scene_option(SceneOptions& options, std::string_view name, const std::s
     options.level = value;
   } else if (name == "character") {
     options.character = value;
+  } else if (name == "moves") {
+    options.moves = {value};
   } else if (name == "scale") {
     options.level_options.scale = parse_number(value, 1e-6F, 1e6F);
   } else if (name == "ground") {
@@ -144,6 +149,20 @@ bool set_scene_option(SceneOptions& options, std::string_view name, const std::s
     return false;
   }
   return true;
+}
+
+std::string read_text(const std::string& path) {
+  constexpr std::uintmax_t max_bytes = std::uintmax_t{256} << 20;
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw std::runtime_error(path + ": cannot be read: " + error.message());
+  if (size > max_bytes) throw std::runtime_error(path + ": is larger than the limit of 256 MiB");
+  std::string text(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)))
+    throw std::runtime_error(path + ": cannot be read");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw std::runtime_error(path + ": is UTF-16; save it as UTF-8");
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -162,6 +181,13 @@ std::string in_quotes(std::string_view text) {
 std::string exact(float value) {
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.9g", double{value});
+  return text.data();
+}
+
+std::string two_places(float number) {
+  std::array<char, 48> text{};
+  // The sum turns a negative zero into zero.
+  std::snprintf(text.data(), text.size(), "%.2f", std::round(double{number} * 100) / 100 + 0.0);
   return text.data();
 }
 

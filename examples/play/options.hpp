@@ -9,6 +9,13 @@
 
 namespace play {
 
+/// The text that a scene's moves are written in.
+struct Script {
+  std::string path = {};
+  /// A recording may hold it. Without it the file is read.
+  std::optional<std::string> text = {};
+};
+
 /// What is played. A recording starts with these, under the names that they have on the command line.
 struct SceneOptions {
   std::string scene = "parkour";
@@ -18,6 +25,8 @@ struct SceneOptions {
   bool ground = false;
   /// Empty for the mannequin.
   std::string character = {};
+  /// With no path, the scene's own.
+  Script moves = {};
 };
 
 struct Options {
@@ -46,10 +55,13 @@ struct Options {
 /// False if there is no option of that name.
 bool set_scene_option(SceneOptions& options, std::string_view name, const std::string& value);
 
+/// Without its byte order mark. Throws with the cause.
+[[nodiscard]] std::string read_text(const std::string& path);
 [[nodiscard]] std::string lower_case(std::string_view text);
 /// In quotes, cut short, and with '?' for control characters.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 /// Nine digits, which read back as the same float.
 [[nodiscard]] std::string exact(float value);
+[[nodiscard]] std::string two_places(float number);
 
 }  // namespace play

@@ -70,6 +70,25 @@ void draw_plate(const char* text, ImVec2 place, ImVec2 anchor, float opacity = 1
   list.AddText(corner, ImColor(1.0F, 1.0F, 1.0F, opacity), text);
 }
 
+/// Wrapped to `width`, on a plate of a colour. `anchor` is the share of it that lies above `y`. Returns its height.
+float draw_paragraph(const std::string& text, float y, float anchor, float width, ImColor plate) {
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, width);
+  const ImVec2 corner = {margin + 5, std::floor(y - size.y * anchor)};
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.AddRectFilled({corner.x - 5, corner.y - 1}, {corner.x + size.x + 5, corner.y + size.y + 1}, plate);
+  list.AddText(nullptr, 0, corner, ImColor(1.0F, 1.0F, 1.0F), text.c_str(), nullptr, width);
+  return size.y + 2;
+}
+
+void draw_gauge(const Gauge& gauge, ImVec2 place) {
+  constexpr float half = 20;
+  const float filled = 2 * half * std::clamp(gauge.share, 0.0F, 1.0F);
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.AddRectFilled({place.x - half - 1, place.y - 3}, {place.x + half + 1, place.y + 3}, ImColor(20, 25, 35, 180));
+  list.AddRectFilled({place.x - half, place.y - 2}, {place.x - half + filled, place.y + 2},
+                     ImColor(gauge.colour.red, gauge.colour.green, gauge.colour.blue));
+}
+
 }  // namespace
 
 void style_panel() {
@@ -121,11 +140,20 @@ void draw_overlay(const Picture& picture, const char* hint) {
     draw_plate(spaced(label.text).c_str(),
                {centre.x + zoom * seen.x() / seen.z(), centre.y - zoom * seen.y() / seen.z()}, {0.5F, 0.5F}, opacity);
   }
+  for (const Gauge& gauge : picture.gauges) {
+    const Vec3f seen = view * Vec3f(gauge.place - picture.camera.eye);
+    if (seen.z() > 0.3F)
+      draw_gauge(gauge, {centre.x + zoom * seen.x() / seen.z(), centre.y - zoom * seen.y() / seen.z()});
+  }
   float y = margin + 3;
   for (const std::string& line : picture.readout) {
     draw_plate(spaced(line).c_str(), {margin + 5, y}, {0, 0});
     y += ImGui::GetTextLineHeight() + 8;
   }
+  // The panel takes the right of a wide window.
+  const float width = std::max(screen.x - 370, std::min(screen.x - 3 * margin, 450.0F));
+  for (const std::string& note : picture.notes) y += draw_paragraph(note, y, 0, width, ImColor(20, 25, 35, 150));
+  if (!picture.fault.empty()) draw_paragraph(picture.fault, screen.y - 4 * margin, 1, width, ImColor(170, 25, 25, 235));
   if (picture.centre_dot) {
     ImGui::GetBackgroundDrawList()->AddCircleFilled(centre, 3.5F, ImColor(0.0F, 0.0F, 0.0F, 0.5F));
     ImGui::GetBackgroundDrawList()->AddCircleFilled(centre, 2.2F, ImColor(1.0F, 1.0F, 1.0F));

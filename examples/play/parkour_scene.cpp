@@ -5,20 +5,12 @@
 #include "support/runner.hpp"
 
 #include <cmath>
-#include <cstdio>
 
 namespace play {
 namespace {
 
 using ledgework::Move;
 using ledgework::ParkourEventKind;
-
-std::string two_places(float number) {
-  std::array<char, 48> text{};
-  // The sum turns a negative zero into zero.
-  std::snprintf(text.data(), text.size(), "%.2f", std::round(double{number} * 100) / 100 + 0.0);
-  return text.data();
-}
 
 void add_capsule_outline(Mesh& lines, const Vec3f& feet, float radius, float height) {
   constexpr int segments = 24;

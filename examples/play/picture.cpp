@@ -55,7 +55,11 @@ void Picture::clear() {
   props.clear();
   labels.clear();
   readout.clear();
+  gauges.clear();
+  notes.clear();
+  fault.clear();
   centre_dot = false;
+  fill_strength = 0;
 }
 
 void add_triangle(Mesh& mesh, const Vec3f& a, const Vec3f& b, const Vec3f& c, Colour colour, std::uint8_t opacity) {
@@ -81,6 +85,27 @@ void add_rod(Mesh& mesh, const Vec3f& from, const Vec3f& to, float radius, Colou
   };
   for (int side = 0; side < sides; ++side) {
     for (const int step : {0, 1, 3, 0, 3, 2}) corner(step < 2 ? from : to, side + step % 2);
+  }
+}
+
+void add_capsule(Mesh& mesh, const ledgework::Capsulef& capsule, Colour colour) {
+  constexpr int sides = 8;
+  // From one pole to the other, with two rings at the equator: one for each end.
+  constexpr int rings = 8;
+  const Vec3f axis = capsule.b - capsule.a;
+  const Vec3f along = axis.squaredNorm() < 1e-10F ? Vec3f(0, 1, 0) : axis.normalized();
+  const Vec3f u = along.cross(std::abs(along.y()) < 0.9F ? Vec3f(0, 1, 0) : Vec3f(1, 0, 0)).normalized();
+  const auto corner = [&](int ring, int side) {
+    const bool first = ring < rings / 2;
+    const float tilt = ledgework::radians(180.0F) * static_cast<float>(first ? ring : ring - 1) / (rings - 2);
+    const float angle = ledgework::radians(360.0F) * static_cast<float>(side) / sides;
+    const Vec3f out = (u * std::cos(angle) + along.cross(u) * std::sin(angle)) * std::sin(tilt) - along * std::cos(tilt);
+    mesh.push_back({(first ? capsule.a : capsule.b) + out * capsule.radius, out, colour});
+  };
+  for (int ring = 0; ring + 1 < rings; ++ring) {
+    for (int side = 0; side < sides; ++side) {
+      for (const int step : {0, 1, 3, 0, 3, 2}) corner(ring + step / 2, side + step % 2);
+    }
   }
 }
 

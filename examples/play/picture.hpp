@@ -42,6 +42,13 @@ struct Label {
   std::string text = {};
 };
 
+/// A bar that is `share` full, such as a fighter's health.
+struct Gauge {
+  Vec3f place = Vec3f(0, 0, 0);
+  float share = 1;
+  Colour colour = {};
+};
+
 struct Picture {
   support::Camera camera = {};
   std::vector<Prop> props = {};
@@ -56,7 +63,14 @@ struct Picture {
   std::vector<Label> labels = {};
   /// Lines of text for the corner of the screen.
   std::vector<std::string> readout = {};
+  std::vector<Gauge> gauges = {};
+  /// Lines under the readout, and a fault in red at the foot of the screen. Both are shown as they are, and wrapped.
+  std::vector<std::string> notes = {};
+  std::string fault = {};
   bool centre_dot = false;
+  /// A lamp that casts no shadow. At a strength of 1 it is about half as bright as the sun from 3 m.
+  Vec3f fill_light = Vec3f(0, 0, 0);
+  float fill_strength = 0;
 
   /// Keeps the memory.
   void clear();
@@ -66,6 +80,7 @@ void add_triangle(Mesh& mesh, const Vec3f& a, const Vec3f& b, const Vec3f& c, Co
                   std::uint8_t opacity = 255);
 void add_level(Mesh& mesh, const support::Level& level, Colour colour, std::uint8_t opacity = 255);
 void add_rod(Mesh& mesh, const Vec3f& from, const Vec3f& to, float radius, Colour colour);
+void add_capsule(Mesh& mesh, const ledgework::Capsulef& capsule, Colour colour);
 void add_trace(Mesh& lines, const Vec3f& from, const Vec3f& to, ledgework::Ink ink);
 
 /// The skinned meshes, or a rod for each bone of a rig that has none. With `roots`, only what hangs from those joints.

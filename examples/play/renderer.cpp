@@ -14,8 +14,8 @@
   F(Clear) F(CompileShader) F(CreateProgram) F(CreateShader) F(DepthFunc) F(DepthMask) F(Disable) F(DrawArrays) \
   F(DrawBuffer) F(Enable) F(EnableVertexAttribArray) F(FramebufferTexture2D) F(GenBuffers) F(GenFramebuffers) \
   F(GenTextures) F(GenVertexArrays) F(GetProgramInfoLog) F(GetProgramiv) F(GetUniformLocation) F(LinkProgram) \
-  F(PixelStorei) F(ReadBuffer) F(ReadPixels) F(ShaderSource) F(TexImage2D) F(TexParameteri) F(Uniform1i) F(Uniform2f) \
-  F(Uniform3fv) F(UniformMatrix3fv) F(UseProgram) F(VertexAttribPointer) F(Viewport)
+  F(PixelStorei) F(ReadBuffer) F(ReadPixels) F(ShaderSource) F(TexImage2D) F(TexParameteri) F(Uniform1f) F(Uniform1i) \
+  F(Uniform2f) F(Uniform3fv) F(UniformMatrix3fv) F(UseProgram) F(VertexAttribPointer) F(Viewport)
 // clang-format on
 
 namespace play {
@@ -191,6 +191,9 @@ void Renderer::draw(const Picture& picture, int width, int height) {
 
   parts.use(parts.mesh_program, picture.camera, aspect);
   gl.BindTexture(GL_TEXTURE_2D, parts.shadow_map);
+  const Vec3f fill_light = picture.fill_light - picture.camera.eye;
+  gl.Uniform3fv(parts.uniform("fill_light"), 1, fill_light.data());
+  gl.Uniform1f(parts.uniform("fill_strength"), picture.fill_strength);
   gl.Uniform1i(parts.uniform("shadowed"), 1);
   gl.Uniform1i(parts.uniform("gridded"), 1);
   parts.draw_props(picture);

@@ -7,21 +7,7 @@
 namespace play {
 namespace {
 
-constexpr std::uintmax_t max_recording_bytes = std::uintmax_t{256} << 20;
 constexpr std::size_t max_recording_frames = 5'000'000;
-
-std::string read_text(const std::string& path) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw std::runtime_error(path + ": cannot be read: " + error.message());
-  if (size > max_recording_bytes) throw std::runtime_error(path + ": is larger than the limit of 256 MiB");
-  std::string text(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)))
-    throw std::runtime_error(path + ": cannot be read");
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    throw std::runtime_error(path + ": is UTF-16; save it as UTF-8");
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
-}
 
 Controls parse_frame(std::string_view text) {
   const auto number = [&](const char* name, float low, float high) {
@@ -52,6 +38,7 @@ Replay::Replay(std::string path) : path_(std::move(path)), text_(read_text(path_
   try {
     for (next_line(); set_scene_option(options_, keyword_, rest_); next_line()) {
       if (rest_.empty()) throw std::runtime_error(keyword_ + " needs a value");
+      if (keyword_ == "moves") options_.moves = read_script();
     }
   } catch (const std::runtime_error& fault) {
     fail(fault.what());
@@ -74,6 +61,7 @@ std::optional<float> Replay::advance(Session& session) {
     if (const auto* setting = std::get_if<Setting>(&steps_[step_]))
       session.knobs()[setting->first].set(setting->second);
     if (const auto* station = std::get_if<Station>(&steps_[step_])) session.go_to(*station);
+    if (const auto* script = std::get_if<Script>(&steps_[step_])) session.reload(*script);
     if (auto* frames = std::get_if<Frames>(&steps_[step_]); frames != nullptr && frames->count > 0) {
       --frames->count;
       session.update(frames->controls);
@@ -89,21 +77,39 @@ void Replay::compare(const Session& session) const {
                            ": the input, the level or the build has changed");
 }
 
+std::string_view Replay::take_line() {
+  const std::size_t end = std::min(text_.find_first_of("\r\n", offset_), text_.size());
+  const std::string_view line = std::string_view(text_).substr(offset_, end - offset_);
+  offset_ = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+  ++line_;
+  return line;
+}
+
 void Replay::next_line() {
   keyword_.clear();
   rest_.clear();
   while (keyword_.empty() && offset_ < text_.size()) {
-    const std::size_t end = std::min(text_.find_first_of("\r\n", offset_), text_.size());
-    std::string_view line = std::string_view(text_).substr(offset_, end - offset_);
-    offset_ = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-    ++line_;
+    std::string_view line = take_line();
     const std::string word = lower_case(take_word(line));
     if (word.empty() || word.starts_with('#')) continue;
     // A path may hold a '#'.
-    if (word != "level" && word != "character") line = line.substr(0, line.find('#'));
+    if (word != "level" && word != "character" && word != "moves" && word != "reload") line = line.substr(0, line.find('#'));
     keyword_ = word;
     rest_ = line.substr(0, line.find_last_not_of(" \t") + 1);
   }
+}
+
+Script Replay::read_script() {
+  Script script = {(std::filesystem::path(path_).parent_path() / rest_).string()};
+  for (;;) {
+    const std::size_t bar = text_.find_first_not_of(" \t\r\n", offset_);
+    if (bar == std::string::npos || text_[bar] != '|') break;
+    std::string_view line;
+    while (offset_ <= bar) line = take_line();
+    (script.text ? script.text->append("\n") : script.text.emplace()).append(line.substr(line.find('|') + 1));
+  }
+  if (!script.text) script.text = read_text(script.path);
+  return script;
 }
 
 void Replay::read_step(const Session& session) {
@@ -122,12 +128,16 @@ void Replay::read_step(const Session& session) {
     steps_.emplace_back(session.parse_setting(rest_));
   } else if (keyword_ == "station") {
     steps_.emplace_back(session.station_named(rest_));
+  } else if (keyword_ == "reload") {
+    if (session.scene().script() == nullptr) throw std::runtime_error("this scene has no moves to reload");
+    if (rest_.empty()) throw std::runtime_error("reload needs a value");
+    steps_.emplace_back(read_script());
   } else if (keyword_ == "end") {
     digest_ = lower_case(rest_);
     if (digest_.size() != 16 || digest_.find_first_not_of("0123456789abcdef") != std::string::npos)
       throw std::runtime_error(in_quotes(rest_) + " is not a digest of 16 hexadecimal digits");
   } else {
-    throw std::runtime_error(in_quotes(keyword_) + " is not one of: frame, repeat, set, station, end");
+    throw std::runtime_error(in_quotes(keyword_) + " is not one of: frame, repeat, set, station, reload, end");
   }
   if (frames_ > max_recording_frames) throw std::runtime_error("more frames than the limit of 5 million");
 }

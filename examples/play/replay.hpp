@@ -28,8 +28,11 @@ class Replay {
   using Setting = std::pair<std::size_t, float>;
   using Station = std::size_t;
 
+  std::string_view take_line();
   /// Moves to the next line that says something, and sets `keyword_` and `rest_`. At the end both are empty.
   void next_line();
+  /// The file that this line names, with its text from the lines after it that start with a bar, if there are any.
+  Script read_script();
   void read_step(const Session& session);
   [[noreturn]] void fail(const std::string& cause) const;
 
@@ -41,7 +44,7 @@ class Replay {
   std::string rest_;
 
   SceneOptions options_;
-  std::vector<std::variant<Frames, Setting, Station>> steps_;
+  std::vector<std::variant<Frames, Setting, Station, Script>> steps_;
   std::size_t frames_ = 0;
   std::size_t step_ = 0;
   std::string digest_;

@@ -19,7 +19,7 @@ std::unique_ptr<Scene> make_scene(const SceneOptions& options) {
     std::string_view name;
     std::unique_ptr<Scene> (*make)(const SceneOptions&);
   };
-  constexpr std::array makers = {Maker{"parkour", make_parkour_scene}};
+  constexpr std::array makers = {Maker{"parkour", make_parkour_scene}, Maker{"arena", make_arena_scene}};
   std::string names;
   for (const Maker& maker : makers) {
     if (maker.name == options.scene) return maker.make(options);

@@ -28,7 +28,8 @@ struct Knob {
   }
 };
 
-/// A game. Its course depends on nothing but its options, its knobs, `go_to` and `update`, so a recording replays it.
+/// A game. Its course depends on nothing but its options, its knobs, `go_to`, `reload` and `update`, so a
+/// recording replays it.
 class Scene {
  public:
   Scene() = default;
@@ -48,6 +49,11 @@ class Scene {
   /// What each button that it uses does.
   [[nodiscard]] virtual std::vector<std::pair<Button, std::string>> actions() const = 0;
 
+  /// The script that it was given last, good or bad, with its text. Null if it has none.
+  [[nodiscard]] virtual const Script* script() const { return nullptr; }
+  /// Takes another script while it runs. It shows the fault of a bad one, and plays on.
+  virtual void reload(const Script& /*script*/) {}
+
   /// Lines that say what has happened, for the end of a run.
   [[nodiscard]] virtual std::string summary() const = 0;
   /// Of every update so far.
@@ -66,5 +72,6 @@ struct Digest {
 [[nodiscard]] std::unique_ptr<Scene> make_scene(const SceneOptions& options);
 
 [[nodiscard]] std::unique_ptr<Scene> make_parkour_scene(const SceneOptions& options);
+[[nodiscard]] std::unique_ptr<Scene> make_arena_scene(const SceneOptions& options);
 
 }  // namespace play

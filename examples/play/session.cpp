@@ -10,12 +10,17 @@ namespace play {
 
 Session::Session(SceneOptions options)
     : options_(std::move(options)), scene_(make_scene(options_)), knobs_(scene_->knobs()) {
+  if (const Script* script = scene_->script()) {
+    options_.moves = *script;
+  } else if (!options_.moves.path.empty()) {
+    throw std::runtime_error("the " + options_.scene + " scene takes no moves; add --scene arena");
+  }
   note_values();
   defaults_ = values_;
 }
 
 void Session::record_to(const std::string& path) {
-  for (const std::string* input : {&options_.level, &options_.character}) {
+  for (const std::string* input : {&options_.level, &options_.character, &options_.moves.path}) {
     std::error_code ignored;
     if (std::filesystem::equivalent(*input, path, ignored))
       throw std::runtime_error(path + ": the recording would replace this file; choose another name");
@@ -31,6 +36,7 @@ void Session::record_to(const std::string& path) {
     write(options_.ground ? "ground on" : "ground off");
   }
   if (!options_.character.empty()) write("character " + std::filesystem::absolute(options_.character).string());
+  if (!options_.moves.path.empty()) write_script("moves", options_.moves);
 }
 
 void Session::finish() {
@@ -63,6 +69,27 @@ void Session::go_to(std::size_t station) {
   }
   scene_->go_to(station);
   note_values();
+}
+
+void Session::reload(const Script& script) {
+  if (recording()) write_script("reload", script);
+  scene_->reload(script);
+}
+
+void Session::watch_script() {
+  constexpr double interval = 0.25;
+  const Script* script = scene_->script();
+  if (script == nullptr || seconds_ < watched_ + interval) return;
+  watched_ = seconds_;
+  // The text is compared, since two saves can have one time stamp.
+  Script fresh = {script->path};
+  try {
+    fresh.text = read_text(fresh.path);
+  } catch (const std::runtime_error&) {
+    // Many editors remove a file for a moment as they save it.
+    return;
+  }
+  if (fresh.text != script->text) reload(fresh);
 }
 
 std::size_t Session::station_named(std::string_view name) const {
@@ -109,6 +136,18 @@ void Session::write(const std::string& line) {
   // Flushed, so that a crash leaves the input that led to it.
   file_ << line << '\n' << std::flush;
   if (!file_) throw std::runtime_error(path_ + ": cannot be written: " + std::strerror(errno));
+}
+
+void Session::write_script(const std::string& keyword, const Script& script) {
+  // With its text, because the file is there to be changed.
+  std::string lines = keyword + " " + std::filesystem::absolute(script.path).string() + "\n|";
+  char last = 0;
+  for (const char letter : script.text.value_or("")) {
+    if (letter == '\r' || (letter == '\n' && last != '\r')) lines += "\n|";
+    if (letter != '\r' && letter != '\n') lines += letter;
+    last = letter;
+  }
+  write(lines);
 }
 
 void Session::write_changes() {

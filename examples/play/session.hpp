@@ -20,6 +20,9 @@ class Session {
   /// Changes that were made through `knobs` are noticed here.
   void update(const Controls& controls);
   void go_to(std::size_t station);
+  void reload(const Script& script);
+  /// Reloads the scene's script if its file has changed. Call it every frame: it looks four times a second.
+  void watch_script();
   [[nodiscard]] std::size_t station_named(std::string_view name) const;
   /// Reads "NAME VALUE" as the index of a knob and its value.
   [[nodiscard]] std::pair<std::size_t, float> parse_setting(std::string_view text) const;
@@ -33,6 +36,7 @@ class Session {
 
  private:
   void write(const std::string& line);
+  void write_script(const std::string& keyword, const Script& script);
   void write_changes();
   void note_values();
 
@@ -46,6 +50,7 @@ class Session {
   std::ofstream file_;
   std::size_t frames_ = 0;
   double seconds_ = 0;
+  double watched_ = 0;
 };
 
 /// The first line of a recording is the name and the version.

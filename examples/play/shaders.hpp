@@ -45,6 +45,8 @@ in vec3 point, facing, own_point, own_facing;
 in vec4 paint;
 uniform sampler2DShadow shadow_map;
 uniform bool gridded, shadowed;
+uniform vec3 fill_light;
+uniform float fill_strength;
 out vec4 pixel;
 
 float sunlight(vec3 normal) {
@@ -79,6 +81,8 @@ void main() {
   vec3 ambient = mix(vec3(0.25, 0.23, 0.22), vec3(0.42, 0.48, 0.60), normal.y * 0.5 + 0.5);
   ambient *= 1.0 + dot(normal, vec3(0.24, 0.0, -0.12));
   ambient += 0.24 * (1.0 - direct) * abs(dot(normal, normalize(point)));
+  vec3 to_fill = fill_light - point;
+  ambient += fill_strength * max(dot(normal, normalize(to_fill)), 0.0) * 6.0 / (6.0 + dot(to_fill, to_fill));
   vec3 lit = paint.rgb * lines * (ambient + vec3(0.80, 0.72, 0.58) * direct);
   float haze = 1.0 - exp(-length(point) / 400.0);
   pixel = vec4(encode(mix(lit, sky(vec3(0.0)), haze)), paint.a);

@@ -1,0 +1,55 @@
+#if defined(LEDGEWORK_HAS_LUA) && defined(LEDGEWORK_HAS_RECAST)
+
+#include "arena_moves.hpp"
+
+#include "arena_cast.hpp"
+
+#include <ledgework/io/lua_moves.hpp>
+
+#include <stdexcept>
+
+namespace play {
+namespace {
+
+/// What the sandbox needs and the set lacks, if anything.
+std::string lack_of(const ledgework::MoveSet& set) {
+  for (const char* list : {attack_list, grapple_list, death_list}) {
+    if (!set.has(list)) return "a list named " + in_quotes(list);
+  }
+  for (const FighterClass* kind : {&player_class, &ally_class, &thug_class, &brute_class}) {
+    if (set.value_of("class", kind->name) == 0) return in_quotes(kind->name) + " among the values of the fact 'class'";
+  }
+  for (const char* weapon : weapon_names) {
+    if (set.value_of("weapon", weapon) == 0) return in_quotes(weapon) + " among the values of the fact 'weapon'";
+  }
+  return {};
+}
+
+}  // namespace
+
+ArenaMoves::ArenaMoves(Script script, ledgework::MoveCatalogue catalogue) : catalogue_(std::move(catalogue)) {
+  catalogue_.functions.assign(script_functions.begin(), script_functions.end());
+  if (script.path.empty()) script.path = LEDGEWORK_EXAMPLES_DIR "/play/arena.lua";
+  if (!script.text) script.text = read_text(script.path);
+  reload(std::move(script));
+  if (!fault_.empty()) throw std::runtime_error(fault_);
+}
+
+void ArenaMoves::reload(Script script) {
+  using ledgework::MoveSet;
+  script_ = std::move(script);
+  auto source = ledgework::parse_move_source({{script_.path, script_.text.value_or("")}});
+  ledgework::Result<MoveSet> set = source ? MoveSet::build(*std::move(source), catalogue_) : source.error();
+  if (!set) {
+    fault_ = set.error().message();
+  } else if (const std::string lack = lack_of(*set); !lack.empty()) {
+    fault_ = script_.path + ": the arena needs " + lack;
+  } else {
+    fault_.clear();
+    set_ = *std::move(set);
+  }
+}
+
+}  // namespace play
+
+#endif
