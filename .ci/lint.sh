@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # .ci/lint.sh [format | shell | tidy [PATTERN]]: one step, or all three.
-# PATTERN picks translation units: test_MODULE, all_examples, ledgework_support, ledgework_testing, headers or bench.
+# PATTERN picks translation units: test_MODULE or ledgework_testing, or of those that cover everything between them,
+# all_tests, all_examples, ledgework_support, headers or bench.
 set -euo pipefail
 # shellcheck source=.cmake/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../.cmake/build.sh"
@@ -16,11 +17,12 @@ lint_shell() {
 
 # clang-tidy parses with the build's warning flags, so this is also the check of warnings under clang.
 lint_tidy() {
+  local -r pattern=${1:-all_|ledgework_support|headers|bench}
   configure lint
   local -r units=$(sed -n "s|^ *\"file\": \"$build_root/lint/\\(.*\\)\",\\{0,1\\}\$|\\1|p" \
     "$build_root/lint/compile_commands.json" |
-    grep -Ev '/example_|ledgework_foreign|ledgework_test_main|test_docs|hostile' | grep -E -- "${1:-.}")
-  [[ -n $units ]] || { say "error: no translation unit matches '${1:-}'" && exit 2; }
+    grep -Ev '/example_|ledgework_foreign|ledgework_test_main|test_docs|hostile' | grep -E -- "$pattern" | sort -r)
+  [[ -n $units ]] || { say "error: no translation unit matches '$pattern'" && exit 2; }
   cd "$build_root/lint"
   xargs -t -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy --quiet "--config-file=$root/.clang-tidy" -p . <<<"$units"
 }
@@ -30,7 +32,7 @@ case ${1:-all} in
   all)
     lint_format
     lint_shell
-    lint_tidy .
+    lint_tidy
     ;;
   *) say "usage: .ci/lint.sh [format | shell | tidy [PATTERN]]" && exit 2 ;;
 esac

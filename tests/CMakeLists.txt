@@ -4,6 +4,7 @@ separate_arguments(test_flags NATIVE_COMMAND "${LEDGEWORK_TEST_FLAGS}")
 add_library(ledgework_test_main OBJECT main.cpp)
 target_compile_features(ledgework_test_main PRIVATE cxx_std_20)
 target_link_libraries(ledgework_test_main PUBLIC deps::doctest)
+target_compile_definitions(ledgework_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # The target test_<module> builds all that the tests with the label <module> need.
 function(ledgework_add_doctest module)
@@ -26,6 +27,13 @@ foreach(module IN LISTS modules)
   endif()
 endforeach()
 target_link_libraries(test_io PRIVATE deps::assimp)
+
+# For clang-tidy, which pays for Eigen and the library in every translation unit: all tests in one.
+if(LEDGEWORK_LINT)
+  file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+  add_library(all_tests OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(all_tests PRIVATE ledgework_testing deps::doctest deps::assimp)
+endif()
 
 find_program(LEDGEWORK_BASH bash)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.sh)
