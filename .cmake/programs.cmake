@@ -24,7 +24,8 @@ endif()
 
 add_library(ledgework_common INTERFACE)
 target_link_libraries(ledgework_common INTERFACE ledgework::ledgework deps::optional Threads::Threads)
-target_compile_definitions(ledgework_common INTERFACE LEDGEWORK_DATA_DIR="${LEDGEWORK_DATA_DIR}")
+target_compile_definitions(ledgework_common INTERFACE
+  LEDGEWORK_DATA_DIR="${LEDGEWORK_DATA_DIR}" LEDGEWORK_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples")
 if(LEDGEWORK_NATIVE)
   check_cxx_compiler_flag(-march=native LEDGEWORK_HAS_MARCH_NATIVE)
   target_compile_options(ledgework_common INTERFACE $<$<BOOL:${LEDGEWORK_HAS_MARCH_NATIVE}>:-march=native>)

@@ -9,8 +9,8 @@ endfunction()
 
 # Appends to `includes` and `cases`. The block starts with the line break after its fence, which is on `line`.
 function(ledgework_add_snippet page line block)
-  if((block MATCHES "adapters/embree" AND NOT embree_FOUND) OR (block MATCHES "adapters/bullet" AND NOT BULLET_FOUND))
-    set(block "MESSAGE(\"skipped: its adapter's library is not installed\");")
+  if(block MATCHES "${absent_headers}")
+    set(block "MESSAGE(\"skipped: a library that it needs is not installed\");")
   endif()
   string(REGEX MATCHALL "\n#include [<\"][^>\"]+[>\"]" found "${block}")
   string(REGEX REPLACE "\n#include [^\n]*" "\n" body "${block}")

@@ -2,12 +2,7 @@
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
   "${PROJECT_SOURCE_DIR}/include/*.hpp")
-if(NOT embree_FOUND)
-  list(FILTER headers EXCLUDE REGEX "adapters/.*embree")
-endif()
-if(NOT BULLET_FOUND)
-  list(FILTER headers EXCLUDE REGEX "adapters/.*bullet")
-endif()
+list(FILTER headers EXCLUDE REGEX "${absent_headers}")
 
 # Sets reach_<header> to all of the library that a header includes, directly or not.
 function(ledgework_find_reach header)
