@@ -58,6 +58,8 @@ struct Duel {
 
 Scene wall_at(double x) { return Scene().box({x - 0.005, 0, -9}, {x + 0.005, 6, 9}); }
 
+std::optional<RayHitf> solid(const Rayf& /*ray*/) { return RayHitf{}; }
+
 /// Two bodies that circle and drift, as a function of time.
 FightScene dance(float time) {
   const Vec3f centre(0.4F * time, 1.3F, std::sin(time));
@@ -124,7 +126,6 @@ TEST_CASE("the fight camera shrinks its near plane in a tight gap, and says when
   tight.scene = {{5, 1.3F, 0}, Vec3f(5, 1.3F, 1)};
   CHECK(tight.run(1).near_plane == 0.1F);
 
-  const auto solid = [](const Rayf&) { return std::optional(RayHitf{}); };
   FightView view;
   for (int n = 0; n < 30; ++n) view = tight.camera.update(solid, tight.scene, {}, {}, tick);
   CHECK((view.blocked && view.shows(tight.scene.subject) && !view.cut));

@@ -12,10 +12,10 @@ namespace ledgework {
 /// batch to use as scratch: `{host, batch}`. Otherwise a cage of rays stands in.
 class CameraWorld {
  public:
+  // NOLINTBEGIN(google-explicit-constructor, bugprone-forwarding-reference-overload): a lambda is a world
   template <RayCaster<float> Host>
-  requires std::is_object_v<std::remove_reference_t<Host>> CameraWorld(
-      Host&& host)  // NOLINT(google-explicit-constructor, bugprone-forwarding-reference-overload)
-      : host_(const_cast<std::remove_cvref_t<Host>*>(&host)) {
+  CameraWorld(Host&& host) : host_(const_cast<std::remove_cvref_t<Host>*>(&host)) {
+    // NOLINTEND(google-explicit-constructor, bugprone-forwarding-reference-overload)
     using Held = std::remove_reference_t<Host>;
     cast_ = [](void* self, const Rayf& ray) -> std::optional<RayHitf> { return (*static_cast<Held*>(self))(ray); };
     if constexpr (CapsuleOverlapper<Held, float>) {
@@ -35,6 +35,12 @@ class CameraWorld {
       };
     }
   }
+
+  /// For a host that is a plain function.
+  CameraWorld(std::optional<RayHitf> (&function)(const Rayf&))  // NOLINT(google-explicit-constructor)
+      : host_(reinterpret_cast<void*>(&function)), cast_([](void* self, const Rayf& ray) {
+          return reinterpret_cast<std::optional<RayHitf> (*)(const Rayf&)>(self)(ray);
+        }) {}
 
   template <RayCaster<float> Host>
   CameraWorld(Host& host, TriangleBatchf& batch) : CameraWorld(host) {
