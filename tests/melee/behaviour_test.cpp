@@ -35,6 +35,7 @@ struct Yard {
   /// The one corner on every way to a target.
   std::optional<Vec3f> corner;
   bool has_room = true;
+  int questions = 0;
   double time = 0;
   double busy_until = 0;
 
@@ -56,8 +57,10 @@ struct Yard {
     for (std::size_t i = 0; i < others.size(); ++i)
       targets[i] = {i + 1, others[i].feet, measure_facts(self, others[i])};
     const BehaviourSense sense = {self.feet, targets, time + 1e-4 < busy_until};
-    BehaviourOrder order =
-        brawler.update(set, sense, dt, [&](const MoveSource&, const BehaviourTarget&) { return has_room; });
+    BehaviourOrder order = brawler.update(set, sense, dt, [&](const MoveSource&, const BehaviourTarget&) {
+      ++questions;
+      return has_room;
+    });
     brawler.route(set, sense, dt, *this, order);
     if (order.move) busy_until = time + 0.5;
     self.feet += order.velocity * dt;
@@ -153,6 +156,18 @@ TEST_CASE("the ally runs to a rescue on screen, and from off screen starts it at
   enemy.self.character_class = 2;
   order = enemy.step();
   CHECK((order.behaviour == Name("brawl") && !order.move));
+}
+
+TEST_CASE("a pair that has no room is tried four times a second, and fires once it has") {
+  MoveSetSource source = gang();
+  source.moves[0].defender_clip = "clip";
+  Yard yard(source);
+  yard.others[0].feet = {0, 0, 0.9F};
+  yard.has_room = false;
+  CHECK(yard.next_attack(0.01F) == 0);
+  CHECK(std::abs(yard.questions - 40) <= 1);
+  yard.has_room = true;
+  CHECK(std::abs(yard.next_attack(0.01F) - 10) < 0.27);
 }
 
 TEST_CASE("closing in goes round a corner without cutting it") {

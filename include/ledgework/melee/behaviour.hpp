@@ -65,7 +65,8 @@ class Brawler {
     return advance(set, sense, dt, {});
   }
 
-  /// The same, with the veto of `MoveSet::choose`.
+  /// The same, with the veto of `MoveSet::choose`. Finding room for a pair is dear, so after an update in which one was
+  /// refused and nothing fired, it is asked about no pair for a quarter of a second.
   template <std::predicate<const MoveSource&, const BehaviourTarget&> Allows>
   BehaviourOrder update(const MoveSet& set, const BehaviourSense& sense, float dt, Allows&& allows) {
     const auto veto = [&](const MoveSource& move, const BehaviourTarget& target) -> bool {
@@ -130,6 +131,7 @@ class Brawler {
   static constexpr std::size_t most_corners = 16;
   /// Seconds. Sums of `dt` are rounded, and without this a timer could run one update long.
   static constexpr float time_slack = 1e-4F;
+  static constexpr float pair_retry_time = 0.25F;
 
   template <class Self, class Visitor>
   requires std::same_as<std::remove_const_t<Self>, Brawler>
@@ -139,6 +141,7 @@ class Brawler {
     visit("behaviour", self.behaviour_);
     visit("target", self.target_);
     visit("closing_time", self.closing_time_);
+    visit("pair_wait", self.pair_wait_);
     visit("has_fired", self.has_fired_);
     visit("cooling", self.cooling_);
     visit("cooling_times", self.cooling_times_);
@@ -229,6 +232,7 @@ class Brawler {
     behaviour_ = {};
     target_ = 0;
     closing_time_ = 0;
+    pair_wait_ = 0;
     has_fired_ = false;
   }
 
@@ -292,6 +296,7 @@ class Brawler {
       cooling_times_[i] = cooling_times_[i] - step > time_slack ? cooling_times_[i] - step : 0;
       if (cooling_times_[i] == 0) cooling_[i] = {};
     }
+    pair_wait_ = pair_wait_ - step > time_slack ? pair_wait_ - step : 0;
     BehaviourOrder order;
     const BehaviourSource* behaviour = find(set, behaviour_);
     const BehaviourEnd reason = behaviour_ ? reason_to_end(behaviour, sense) : BehaviourEnd::none;
@@ -308,7 +313,14 @@ class Brawler {
     order.facing = detail::unit_or<float>(offset, Vec3f(0, 0, 0));
     if (sense.busy) return order;
     const MoveQuery query = {behaviour->attacks, target->facts, snaps(*behaviour, *target)};
-    const auto allows = [&](const MoveSource& move) { return !veto || veto(move, *target); };
+    const bool pairs_wait = pair_wait_ > 0;
+    const auto allows = [&](const MoveSource& move) {
+      const bool is_pair = !move.defender_clip.empty();
+      if (is_pair && pairs_wait) return false;
+      if (!veto || veto(move, *target)) return true;
+      if (is_pair) pair_wait_ = pair_retry_time;
+      return false;
+    };
     if (const std::optional<ChosenMove> chosen = set.choose(query, variety_, allows)) {
       order.move = chosen->name;
       order.snap = query.any_range;
@@ -325,6 +337,7 @@ class Brawler {
   Name behaviour_;
   std::uint64_t target_ = 0;
   float closing_time_ = 0;
+  float pair_wait_ = 0;
   bool has_fired_ = false;
   std::array<Name, most_cooling> cooling_ = {};
   /// Seconds left.

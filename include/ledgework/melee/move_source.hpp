@@ -21,7 +21,13 @@ inline constexpr int wall = 30;
 
 enum class FightRole : std::uint8_t { attacker, defender };
 
-enum class PairAnchor : std::uint8_t;
+/// Who stays put as a synced pair lines up.
+enum class PairAnchor : std::uint8_t {
+  defender,
+  attacker,
+  between,  ///< each goes half of the way
+  wall,     ///< both go to a wall near the defender
+};
 
 enum class MoveEventKind : std::uint8_t {
   damage,      ///< `amount`. With a window it is a swept blow of the shape `name`, and asks for a `reaction`.

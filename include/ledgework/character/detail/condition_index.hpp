@@ -33,7 +33,7 @@ class ConditionIndex {
 
   ConditionIndex() = default;
 
-  /// Every condition names one of `parameters`, and has finite ends.
+  /// Every condition names one of `parameters`, and has finite ends, the low one first.
   ConditionIndex(std::span<const Name> parameters, std::span<const std::span<const Condition>> rows)
       : slots_(parameters.size()), words_((rows.size() + word_bits - 1) / word_bits) {
     for (std::size_t slot = 0; slot < parameters.size(); ++slot) slots_.add(parameters[slot], slot);
@@ -66,10 +66,14 @@ class ConditionIndex {
     }
     for (const Column& column : columns_) {
       if ((ignored >> column.slot & 1U) != 0) continue;
-      const std::int32_t key = found.keys[column.slot];
+      const std::int32_t key = lesser(found.keys[column.slot], top_key - 1);
+      // By quarters and with no branch: the three tests of a step do not wait for each other.
       std::size_t band = 0;
-      for (std::size_t step = column.first_step; step > 0; step /= 2) {
-        band += step * static_cast<std::size_t>(column.floors[band + step] <= key);
+      for (std::size_t step = column.first_step; step > 0; step /= 4) {
+        const auto is_past = [&](std::size_t steps) -> std::size_t {
+          return column.floors[band + steps * step] <= key ? 1 : 0;
+        };
+        band += step * (is_past(1) + is_past(2) + is_past(3));
       }
       found.bands[found.band_count++] = column.bits.data() + band * 2 * words_;
     }
@@ -93,7 +97,7 @@ class ConditionIndex {
 
   /// Whether one condition of one row holds.
   [[nodiscard]] bool holds(const Probe& found, std::size_t row, std::size_t condition) const {
-    return tests_[starts_[row] + condition].holds(found);
+    return tests_[starts_[row] + condition].failure(found) == 0;
   }
 
  private:
@@ -118,16 +122,20 @@ class ConditionIndex {
     std::uint8_t slot = 0;
     bool is_negated = false;
 
-    [[nodiscard]] bool holds(const Probe& found) const {
-      const std::int32_t key = found.keys[slot];
-      return (low <= key && key <= high) != is_negated || (found.ignored >> slot & 1U) != 0;
+    /// The bit of its parameter if it fails. One unsigned comparison tests both ends, so there is no branch to miss.
+    [[nodiscard]] std::uint32_t failure(const Probe& found) const {
+      const auto over_low = [this](std::int32_t key) {
+        return static_cast<std::uint32_t>(key) - static_cast<std::uint32_t>(low);
+      };
+      const bool is_inside = over_low(found.keys[slot]) <= over_low(high);
+      return static_cast<std::uint32_t>(is_inside == is_negated) << slot & ~found.ignored;
     }
   };
 
   struct Column {
     std::uint32_t slot = 0;
-    /// Of the binary search.
-    std::size_t first_step = 0;
+    /// Of the search through `floors`: a power of 4.
+    std::size_t first_step = 1;
     /// The lowest key of each band, and then `top_key`, which no finite value has.
     std::array<std::int32_t, most_bands + 1> floors = {};
     /// For each band and word, the rows that some value of the band lets through, then those that every value does.
@@ -135,10 +143,9 @@ class ConditionIndex {
   };
 
   [[nodiscard]] bool passes(const Probe& found, std::size_t row) const {
-    for (std::size_t i = starts_[row]; i < starts_[row + 1]; ++i) {
-      if (!tests_[i].holds(found)) return false;
-    }
-    return true;
+    std::uint32_t failed = 0;
+    for (std::size_t i = starts_[row]; i < starts_[row + 1]; ++i) failed |= tests_[i].failure(found);
+    return failed == 0;
   }
 
   void add_column(const std::vector<Test>& tests) {
@@ -150,8 +157,8 @@ class ConditionIndex {
     std::sort(ends.begin(), ends.end());
     ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
     const std::size_t bands = lesser(ends.size(), most_bands);
-    Column column = {.slot = tests[0].slot, .first_step = 1};
-    while (column.first_step * 2 < bands) column.first_step *= 2;
+    Column column = {.slot = tests[0].slot};
+    while (column.first_step * 4 < bands) column.first_step *= 4;
     column.floors.fill(top_key);
     for (std::size_t band = 0; band < bands; ++band) column.floors[band] = ends[band * ends.size() / bands];
     column.bits.assign(bands * 2 * words_, ~Word{0});
