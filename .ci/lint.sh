@@ -32,7 +32,7 @@ case ${1:-all} in
   all)
     lint_format
     lint_shell
-    lint_tidy
+    lint_tidy ""
     ;;
   *) say "usage: .ci/lint.sh [format | shell | tidy [PATTERN]]" && exit 2 ;;
 esac
