@@ -3,6 +3,7 @@
 #include <ledgework/io/lua_moves.hpp>
 #include <ledgework/io/reload.hpp>
 #include <ledgework/melee/move_set.hpp>
+#include <ledgework/melee/pair_types.hpp>
 
 #include <doctest/doctest.h>
 
@@ -95,7 +96,7 @@ TEST_CASE("every field of a script reaches its member") {
 
 TEST_CASE("a test passes the same values as a start and as an abort condition") {
   // Whether each of 0 to 4 passes.
-  for (const auto& [test, passing] :
+  for (const auto& row :
        std::initializer_list<std::pair<std::string, std::string>>{{"true", "01111"},
                                                                   {"false", "10000"},
                                                                   {"2", "00100"},
@@ -111,6 +112,7 @@ TEST_CASE("a test passes the same values as a start and as an abort condition") 
                                                                   {"any_of(4, at_most(0), between(1.5, 2.5))", "10101"},
                                                                   {"any_of(between(0, 3), 1)", "11110"},
                                                                   {"is_not(is_not(between(1, 2)))", "01100"}}) {
+    const std::string& test = row.first;
     const std::string tests = "{ target_class = " + test + " }";
     const MoveSetSource source = parsed("behaviour 'b' { start = " + tests + ", abort = " + tests +
                                         " } fact 'class' { values = { 'a', 'b', 'c', 'd' } }");
@@ -123,8 +125,8 @@ TEST_CASE("a test passes the same values as a start and as an abort condition") 
         if (condition.holds(value)) aborts.back() = '1';
       }
     }
-    CHECK_MESSAGE(starts == passing, test);
-    CHECK_MESSAGE(aborts == passing, test);
+    CHECK_MESSAGE(starts == row.second, test);
+    CHECK_MESSAGE(aborts == row.second, test);
   }
 }
 
@@ -282,6 +284,10 @@ TEST_CASE("no script outruns the limits") {
           {"template 't0' {} for i = 1, 40 do template('t' .. i) { from = 't' .. i - 1 } end", "limit of 32 templates"},
       },
       {.max_instructions = 200'000, .max_memory = 2 << 20});
+  check_refusals({{"local t = {} for i = 1, 2000 do t['k' .. i] = 1 end template('t', t) "
+                   "for i = 1, 2000 do list('l' .. i) { from = 't' } end list 'never reached' { from = 'nope' }",
+                   "over the memory limit"}},
+                 {.max_memory = 3 << 20});
   check_refusals({{"\nwhile true do end", "line 2: over the time limit"}},
                  {.max_instructions = std::int64_t(1) << 60, .max_seconds = 0.25});
 }

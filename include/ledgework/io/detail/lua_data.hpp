@@ -108,6 +108,7 @@ class LuaData {
 
   /// Appends the templates of `body`, each once and after its own, and then `body`. `path` holds those under way.
   void add_layers(const LuaValue& body, LuaFields::Layers& layers, LuaFields::Layers& path, bool settles) {
+    if (!take_room(body, body.children.size())) return;
     path.push_back(&body);
     for (const LuaValue& from : body.children) {
       if (from.key != "from") continue;
@@ -128,13 +129,16 @@ class LuaData {
     layers.push_back(&body);
   }
 
+  /// Searches count as memory too, so that the work that templates multiply has a bound.
+  bool take_room(const LuaValue& at, std::size_t bytes) {
+    if (bytes > reading_.room) fail(at, "", lua_memory_cause(reading_.max_memory));
+    reading_.room -= (std::min)(bytes, reading_.room);
+    return !reading_.error;
+  }
+
   Template* find_template(const LuaValue& name) {
-    // For the search, so that the work that templates multiply has a bound.
-    const std::size_t bytes = sizeof(LuaValue) + name.text.size();
-    if (bytes > reading_.room) fail(name, "from", lua_memory_cause(reading_.max_memory));
     if (name.type != LuaValue::Type::text) fail(name, "from", "must be a template's name, not " + name.described());
-    if (reading_.error) return nullptr;
-    reading_.room -= bytes;
+    if (!take_room(name, sizeof(LuaValue) + name.text.size())) return nullptr;
     if (const auto found = templates_.find(name.text); found != templates_.end()) return &found->second;
     std::vector<std::string_view> names;
     for (const auto& [known, entry] : templates_) names.push_back(known);

@@ -265,7 +265,8 @@ class LuaSandbox {
       }
       constexpr std::size_t longest = 400;
       cause_ = message.empty() ? "the script raised an error with no message" : message.substr(0, longest);
-      if (message.find("near '<\\") != std::string_view::npos) cause_ += "; is it a curly quote or a special space?";
+      if (message.find("near '<\\") != std::string_view::npos) cause_ += "; is it a curly quote or a hidden character?";
+      if (message == "C stack overflow") cause_ = "tables, blocks or calls nest too deeply";
     }
     file_ = spot.file;
     return {{}, spot.line > 0 ? numbered("line", spot.line) : "", cause_};
