@@ -23,14 +23,6 @@ struct PairPart {
   std::span<const Capsulef> bodies = {};
 };
 
-/// Who stays put as the pair lines up.
-enum class PairAnchor : std::uint8_t {
-  defender,
-  attacker,
-  between,  ///< each goes half of the way
-  wall,     ///< both go to a wall near the defender
-};
-
 /// A view of what a pair needs from its clips. It is cheap to make for each call.
 struct PairMove {
   PairPart attacker = {};

@@ -17,12 +17,10 @@ class PairRoom {
     if (const PairFault fault = fault_between()) return fault;
     // The one who is thrown is the likelier to be blocked.
     for (const FightRole role : {FightRole::defender, FightRole::attacker}) {
-      FixedList<Capsulef, PairProbe::most_steps + 1> path;
-      for (int step = 0; step <= probe_.steps(); ++step) path.push_back(stance(role, probe_.time_of(step)).body);
-      if (const PairFault fault = fault_at(path[0], Vec3f::Zero(), 1)) return fault;
-      if (const PairFault fault = fault_along({path.begin(), path.size()})) return fault;
-      const Capsulef& last = path[path.size() - 1];
-      if (const PairFault fault = fault_at(last, last.a - path[0].a, 1)) return fault;
+      if (const PairFault fault = fault_of(role, 1)) return fault;
+      // The whole body is held off the wall, so a slim one tests what lies between.
+      if (probe_.move.anchor != PairAnchor::wall) continue;
+      if (const PairFault fault = fault_of(role, 0.4F)) return fault;
     }
     return {};
   }
@@ -47,8 +45,17 @@ class PairRoom {
   }
   [[nodiscard]] static Vec3f middle(const Capsulef& body) { return body.a + (body.b - body.a) / 2; }
 
+  [[nodiscard]] PairFault fault_of(FightRole role, float girth) const {
+    FixedList<Capsulef, PairProbe::most_steps + 1> path;
+    for (int step = 0; step <= probe_.steps(); ++step) path.push_back(stance(role, probe_.time_of(step), girth).body);
+    const Capsulef& last = path[path.size() - 1];
+    if (const PairFault fault = fault_at(path[0], Vec3f::Zero(), 1)) return fault;
+    if (const PairFault fault = fault_along({path.begin(), path.size()})) return fault;
+    return fault_at(last, last.a - path[0].a, 1);
+  }
+
   /// The body is kept clear of what it is meant to touch: the ground, and the wall of a wall move.
-  [[nodiscard]] Stance stance(FightRole role, float time) const {
+  [[nodiscard]] Stance stance(FightRole role, float time, float girth = 1) const {
     const PairSettings& settings = probe_.settings;
     const PairMove& move = probe_.move;
     Transformf root = level_pair_root(placement_, move, role, time);
@@ -69,9 +76,11 @@ class PairRoom {
       if (move.anchor != PairAnchor::wall) continue;
       const Vec3f out = probe_.wall_normal(placement_.point);
       const float depth = (*end - placement_.point.point(move.wall_point)).dot(out);
-      *end += out * greater(body.radius + 1.2F * wall_roughness * settings.radius - depth, 0);
+      // On the way in, the plane may run through open ground, far from the wall itself.
+      *end += out * greater(body.radius * girth + 1.2F * wall_roughness * settings.radius - depth, 0) *
+              (1 - pair_entry_left(placement_, time));
     }
-    return {root.translation, lift, body};
+    return {root.translation, lift, {body.a, body.b, body.radius * girth}};
   }
 
   /// Two clear paths may still run on either side of a pane, or on different floors.
@@ -139,9 +148,18 @@ class PairRoom {
   [[nodiscard]] PairFault fault_at(const Capsulef& body, const Vec3f& motion, int stride, int phase = 0) const {
     if (probe_.host.overlaps == nullptr) return fault_on_spokes(body, motion, stride, phase % stride);
     if (!probe_.host.overlaps(probe_.host.host, body)) return {};
-    // An overlap does not tell where it is.
-    const PairFault fault = fault_on_spokes({body.a, body.b, body.radius * 1.5F}, motion, 1, 0);
-    return fault ? fault : PairFault{PairRefusal::blocked, probe_.way(-motion)};
+    // An overlap does not tell where it is, so longer spokes look for the nearest face.
+    PairFault fault = {PairRefusal::blocked, probe_.way(-motion)};
+    float least = largest<float>;
+    for (int i = 0; i < skin_points; ++i) {
+      const Vec3f point = point_of({body.a, body.b, body.radius * 1.5F}, 2 + i);
+      const Vec3f core = nearest_on_segment(body.a, body.b, point);
+      const auto hit = probe_.cast(core, point);
+      if (!hit || (hit->point - core).norm() >= least) continue;
+      least = (hit->point - core).norm();
+      fault = probe_.blocked_by(*hit, motion);
+    }
+    return fault;
   }
 
   [[nodiscard]] PairFault fault_on_spokes(const Capsulef& body, const Vec3f& motion, int stride, int first) const {
@@ -150,6 +168,11 @@ class PairRoom {
       const Vec3f point = point_of(body, 2 + i);
       if (const auto hit = probe_.cast(nearest_on_segment(body.a, body.b, point), point))
         return probe_.blocked_by(*hit, motion);
+      // A net to the spiral's nearest neighbours finds a corner that pokes in between the spokes.
+      for (const int next : {i + 5, i + 8}) {
+        const auto hit = next < skin_points ? probe_.cast(point, point_of(body, 2 + next)) : std::nullopt;
+        if (hit) return probe_.blocked_by(*hit, motion);
+      }
     }
     return {};
   }
