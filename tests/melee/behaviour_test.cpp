@@ -35,6 +35,7 @@ struct Yard {
   /// The one corner on every way to a target.
   std::optional<Vec3f> corner;
   bool has_room = true;
+  bool asked_to_snap = false;
   int questions = 0;
   double time = 0;
   double busy_until = 0;
@@ -57,7 +58,8 @@ struct Yard {
     for (std::size_t i = 0; i < others.size(); ++i)
       targets[i] = {i + 1, others[i].feet, measure_facts(self, others[i])};
     const BehaviourSense sense = {self.feet, targets, time + 1e-4 < busy_until};
-    BehaviourOrder order = brawler.update(set, sense, dt, [&](const MoveSource&, const BehaviourTarget&) {
+    BehaviourOrder order = brawler.update(set, sense, dt, [&](const MoveSource&, const BehaviourTarget&, bool snap) {
+      asked_to_snap = snap;
       ++questions;
       return has_room;
     });
@@ -142,14 +144,14 @@ TEST_CASE("the ally runs to a rescue on screen, and from off screen starts it at
   Yard unseen = seen;
   BehaviourOrder order;
   while (!order.move && seen.time < 5) order = seen.step();
-  CHECK((order.move == Name("haul") && order.target == 2 && !order.snap && seen.time > 2));
+  CHECK((order.move == Name("haul") && order.target == 2 && !order.snap && !seen.asked_to_snap && seen.time > 2));
 
   unseen.others[1].feet = {0, 6, 40};
   CHECK(unseen.step().behaviour == Name("brawl"));
   unseen.self.on_screen = false;
   Yard enemy = unseen;
   order = unseen.step();
-  CHECK((order.move == Name("haul") && order.target == 2 && order.snap));
+  CHECK((order.move == Name("haul") && order.target == 2 && order.snap && unseen.asked_to_snap));
   unseen.others[1].grappling = false;
   CHECK(unseen.step().behaviour == Name("rescue"));
 

@@ -80,6 +80,9 @@ TEST_CASE("a press says why each other move lost") {
         "cut: shut out; list armed needs weapon sword, but it is fists\n");
   CHECK(set.describe({"armed"}, MoveVariety(), 1) ==
         "no move can be chosen\ncut: shut out; list armed needs weapon sword, but it is none\nand 1 more\n");
+  CHECK(set.describe({"finish", press(1, 1).facts}, MoveVariety())
+            .ends_with("needs target_stunned true, but it is false\n"));
+  CHECK(set.describe({"finish", measure_facts({})}, MoveVariety()).ends_with("finish: ruled out; needs a target\n"));
   CHECK(set.describe({"gone"}, MoveVariety()) == "there is no such list or move\n");
 }
 

@@ -67,10 +67,17 @@ class Brawler {
 
   /// The same, with the veto of `MoveSet::choose`. Finding room for a pair is dear, so after an update in which one was
   /// refused and nothing fired, it is asked about no pair for a quarter of a second.
-  template <std::predicate<const MoveSource&, const BehaviourTarget&> Allows>
-  BehaviourOrder update(const MoveSet& set, const BehaviourSense& sense, float dt, Allows&& allows) {
-    const auto veto = [&](const MoveSource& move, const BehaviourTarget& target) -> bool {
-      return allows(move, target);
+  /// It is called as `allows(move, target)`, or as `allows(move, target, snap)` if it takes that.
+  template <class Allows>
+  requires std::predicate<Allows&, const MoveSource&, const BehaviourTarget&> ||
+      std::predicate<Allows&, const MoveSource&, const BehaviourTarget&, bool>
+          BehaviourOrder update(const MoveSet& set, const BehaviourSense& sense, float dt, Allows&& allows) {
+    const auto veto = [&](const MoveSource& move, const BehaviourTarget& target, [[maybe_unused]] bool snap) -> bool {
+      if constexpr (std::predicate<Allows&, const MoveSource&, const BehaviourTarget&>) {
+        return allows(move, target);
+      } else {
+        return allows(move, target, snap);
+      }
     };
     return advance(set, sense, dt, Veto(veto));
   }
@@ -126,7 +133,7 @@ class Brawler {
   }
 
  private:
-  using Veto = detail::FunctionRef<bool(const MoveSource&, const BehaviourTarget&)>;
+  using Veto = detail::FunctionRef<bool(const MoveSource&, const BehaviourTarget&, bool)>;
   static constexpr std::size_t most_cooling = 16;
   static constexpr std::size_t most_corners = 16;
   /// Seconds. Sums of `dt` are rounded, and without this a timer could run one update long.
@@ -317,7 +324,7 @@ class Brawler {
     const auto allows = [&](const MoveSource& move) {
       const bool is_pair = !move.defender_clip.empty();
       if (is_pair && pairs_wait) return false;
-      if (!veto || veto(move, *target)) return true;
+      if (!veto || veto(move, *target, query.any_range)) return true;
       if (is_pair) pair_wait_ = pair_retry_time;
       return false;
     };

@@ -132,8 +132,15 @@ class MoveSet {
             .append(" needs ")
             .append(describe(*condition, query.facts));
       }
-      for (const Condition* condition : verdict.unmet)
-        text.append("; needs ").append(describe(*condition, query.facts));
+      bool lacks_target = false;
+      for (const Condition* condition : verdict.unmet) {
+        if (query.facts["range"] == detail::largest<float> && detail::is_about_target(condition->parameter())) {
+          lacks_target = true;
+        } else {
+          text.append("; needs ").append(describe(*condition, query.facts));
+        }
+      }
+      if (lacks_target) text += "; needs a target";
       text += '\n';
     }
     if (verdicts.size() > most_lines) text += "and " + std::to_string(verdicts.size() - most_lines) + " more\n";

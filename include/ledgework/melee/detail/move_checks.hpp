@@ -24,16 +24,34 @@ inline constexpr std::size_t most_move_events = 32;
   return {};
 }
 
+[[nodiscard]] inline bool is_flag_fact(Name fact) {
+  constexpr std::array<Name, 7> flags = {"has_target", "blocked",          "stunned",  "target_stunned",
+                                         "grappled",   "target_grappling", "on_screen"};
+  return std::find(flags.begin(), flags.end(), fact) != flags.end();
+}
+
+[[nodiscard]] inline bool is_about_target(std::string_view fact) {
+  constexpr std::array<Name, 7> measured = {"has_target", "range",         "height", "angle",
+                                            "side",       "wall_distance", "blocked"};
+  const bool is_standard = std::find(standard_facts.begin(), standard_facts.end(), fact) != standard_facts.end();
+  return (is_standard && fact.starts_with("target_")) ||
+         std::find(measured.begin(), measured.end(), Name(fact)) != measured.end();
+}
+
 /// A number as a designer knows it: an enum's by its name.
 [[nodiscard]] inline std::string fact_in_words(const MoveSetSource& source, Name fact, float value) {
   const std::span<const std::string> values = fact_values(source, fact);
   if (value == largest<float> || (value == 0 && !values.empty())) return "none";
+  if (is_flag_fact(fact) && (value == 0 || value == 1)) return value == 0 ? "false" : "true";
   const bool is_named = value >= 1 && value <= static_cast<float>(values.size()) && value == std::floor(value);
   return is_named ? values[static_cast<std::size_t>(value) - 1] : selection_number(value);
 }
 
 [[nodiscard]] inline std::string condition_in_words(const MoveSetSource& source, const Condition& condition) {
   if (condition.low() != condition.high()) return to_string(condition);
+  if (condition.is_negated() && condition.low() == 0 && fact_values(source, condition.parameter()).empty()) {
+    return condition.parameter() + " true";
+  }
   return condition.parameter() + (condition.is_negated() ? " not " : " ") +
          fact_in_words(source, condition.parameter(), condition.low());
 }
