@@ -192,10 +192,14 @@ FightBody::Parts::Parts(const std::string& name, ledgework::Rig rig, float heigh
   ledgework::Pose standing;
   sample(clip("guard"), 0, standing);
   const ledgework::PosedSkeleton posed = {skeleton, standing};
-  legs = {measure_leg(posed, fight_body::limb_to(roles, Role::left_foot).value_or(ledgework::LimbJointsf{}),
-                      roles[Role::left_toes], up),
-          measure_leg(posed, fight_body::limb_to(roles, Role::right_foot).value_or(ledgework::LimbJointsf{}),
-                      roles[Role::right_toes], up)};
+  for (std::size_t side = 0; side < legs.size(); ++side) {
+    const auto joint = [&](Role left) { return roles[side == 0 ? left : opposite(left)]; };
+    const ledgework::LimbJointsf limb = {joint(Role::left_upper_leg), joint(Role::left_lower_leg),
+                                         joint(Role::left_foot)};
+    legs[side] = measure_leg(posed, limb, joint(Role::left_toes), up);
+    leg_masks[side] = ledgework::JointMask::branch(skeleton, limb.root);
+    leg_masks[side].set_branch(skeleton, limb.end, 1);
+  }
   hips_height = model_transform(posed, roles[Role::hips]).translation.dot(up);
 }
 

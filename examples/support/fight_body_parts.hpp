@@ -28,6 +28,7 @@ struct FightBody::Parts {
   std::optional<ledgework::FighterRig> fighter;
   ledgework::FighterAnimationSetup setup;
   std::array<ledgework::Legf, 2> legs;
+  std::array<ledgework::JointMask, 2> leg_masks;
   ledgework::JointMask arms;
   ledgework::JointMask weapon_arm;
   /// How high the hips are on guard, in model space.

@@ -102,27 +102,28 @@ static std::vector<Strike> club_strikes() {
   const auto ready = [](float frame, float z) { return guard(frame, 0, z, Weapon::club); };
   const Arm back = loose({0.22F, -0.33F, -0.1F});
   const Arm ahead = loose({0.05F, 0, 0.42F});
+  const Arm dropping = loose({0.2F, -0.3F, 0.16F});
   const Arm overhead = {{0.04F, 0.42F, -0.04F}, {0.7F, 0, 0.8F}, {0, -0.1F, -1}};
   const Arm over = {{0, 0.44F, 0.26F}, {0.7F, -0.6F, 0.6F}, {-0.05F, 1, -0.15F}};
   const Arm down = {{-0.1F, 0.14F, 0.5F}, {0.6F, -1, 0}, {-0.05F, 0.5F, 0.9F}};
   return {
     {"club_swing", "club", 15, 1.5F, {ready(0, 0),
       {9, {-0.04F, 0.88F, -0.05F}, {-1.35F, 0, 0.05F}, ahead, Arm{{0.34F, -0.04F, -0.2F}, {0, -1, -0.4F}, {-0.1F, 0.6F, -0.9F}}},
-      {13, {0, 0.85F, 0.12F}, {-0.4F, 0.08F, 0.1F}, {}, Arm{{0.36F, -0.1F, 0.3F}, {0.2F, -1, -0.5F}, {1, 0.25F, -0.1F}}, lead_foot(0.3F)},
+      {13, {0, 0.85F, 0.12F}, {-0.4F, 0.08F, 0.1F}, dropping, Arm{{0.36F, -0.1F, 0.3F}, {0.2F, -1, -0.5F}, {1, 0.25F, -0.1F}}, lead_foot(0.3F)},
       {15, {0, 0.84F, 0.2F}, {0.3F, 0.12F, 0.15F}, back, Arm{{0.04F, -0.08F, 0.51F}, {0.4F, -1, -0.2F}, {0.3F, 0.15F, 1}}, {}, rear_foot(0, 0.5F)},
       {20, {0.04F, 0.84F, 0.25F}, {1.2F, 0.15F, 0.25F}, {}, Arm{{-0.38F, -0.12F, 0.22F}, {0.2F, -1, 0.6F}, {-1, 0.2F, -0.15F}}},
       {27, {0.02F, 0.88F, 0.28F}, {0.3F, 0.1F, 0.2F}, {}, Arm{{-0.05F, -0.22F, 0.36F}, {0.5F, -1, 0}, {-0.4F, 0.9F, 0.3F}}},
       ready(33, 0.3F)}},
     {"club_smash", "club", 18, 1.5F, {ready(0, 0),
       {11, {0, 0.93F, -0.05F}, {-0.7F, -0.1F, -0.25F}, ahead, overhead},
-      {16, {0, 0.9F, 0.12F}, {-0.1F, 0.05F, 0}, {}, over},
+      {16, {0, 0.9F, 0.12F}, {-0.1F, 0.05F, 0}, dropping, over},
       {18, {0, 0.85F, 0.22F}, {0.35F, 0.15F, 0.2F}, back, down, lead_foot(0.35F), rear_foot(0, 0.5F)},
       {22, {0, 0.77F, 0.28F}, {0.5F, 0.35F, 0.45F}, {}, Arm{{-0.1F, -0.38F, 0.34F}, {0.6F, -0.5F, -0.7F}, {-0.1F, -0.3F, 1}}, {}, {}, {0, 0.3F}},
       {26, {0, 0.78F, 0.28F}, {0.45F, 0.33F, 0.42F}, {}, {}, {}, {}, {0, 0.3F}},
       ready(39, 0.35F)}},
     {"club_whiff", "club", 15, 1.5F, {ready(0, 0),
       {9, {0, 0.93F, -0.05F}, {-0.7F, -0.1F, -0.25F}, ahead, overhead},
-      {13, {0, 0.9F, 0.12F}, {-0.1F, 0.05F, 0}, {}, over},
+      {13, {0, 0.9F, 0.12F}, {-0.1F, 0.05F, 0}, dropping, over},
       {15, {0, 0.84F, 0.22F}, {0.35F, 0.15F, 0.2F}, back, down, lead_foot(0.45F), rear_foot(0, 0.5F)},
       {20, {0, 0.7F, 0.36F}, {0.55F, 0.55F, 0.55F}, {}, Arm{{-0.08F, -0.44F, 0.28F}, {0.6F, -0.3F, -0.8F}, {-0.1F, -0.55F, 0.85F}}, {}, rear_foot(0, 0.9F), {0, 0.7F}},
       {29, {0, 0.72F, 0.35F}, {0.45F, 0.52F, 0.55F}, {}, {}, {}, {}, {0, 0.4F}},
@@ -132,18 +133,19 @@ static std::vector<Strike> club_strikes() {
 /// Thrown back from a blow, and down at `frame`.
 static Keys falling_back(float frame) {
   const Arm flung = loose({0.25F, 0.05F, 0.35F});
+  const Arm falling = {{0.36F, -0.18F, 0.2F}, {0.8F, 0.1F, -0.6F}, {}, 0.3F, Axes::chest};
   Key bounce = on_back(frame, 0, -0.95F);
   bounce.left_foot = Foot{0.18F, -0.2F, 0.2F, -1.2F, 0.3F};
   bounce.right_foot = Foot{-0.16F, -0.25F, -0.2F, -1, 0.2F};
   return {guard(0),
     {4, {0, 0.9F, -0.14F}, {-0.2F, -0.2F, -0.35F}, flung, flung, {}, {}, {0, -0.7F}},
     {0.55F * frame, {0, 0.62F, -0.55F}, {0, -0.65F, 0.1F}, {}, {}, Foot{0.15F, 0.05F, 0.1F, -0.6F, 0.1F}, {}, {0, -0.5F}},
-    {0.82F * frame, {0, 0.16F, -0.86F}, {0, -1.15F, 0.3F}, {}, {}, Foot{0.17F, -0.08F, 0.2F, -1, 0.2F}, {}, {0, -0.7F}},
+    {0.82F * frame, {0, 0.16F, -0.86F}, {0, -1.15F, 0.3F}, falling, falling, Foot{0.17F, -0.08F, 0.2F, -1, 0.2F}, {}, {0, -0.7F}},
     bounce, on_back(frame + 6, 0, -1)};
 }
 
 static Keys falling_forward() {
-  const Arm flung = loose({0.25F, -0.3F, -0.2F});
+  const Arm flung = loose({0.25F, -0.25F, 0.12F});
   const Arm limp = loose({0.08F, -0.5F, 0.08F});
   const Foot left = {0.13F, -0.12F, 0, 1.35F};
   const Foot right = {-0.15F, -0.16F, -0.1F, 1.35F};
@@ -152,9 +154,9 @@ static Keys falling_forward() {
     {4, {0, 0.9F, 0.14F}, {-0.2F, 0.05F, -0.45F}, flung, flung, {}, rear_foot(0, 0.5F), {0, -0.6F}},
     {15, {0, 0.53F, 0.38F}, {0, 0.05F, 0.1F}, limp, limp, left, right, {0, 0.2F}},
     {21, {0, 0.5F, 0.45F}, {0, 0.3F, 0.3F}, {}, {}, {}, {}, {0, 0.7F}},
-    {27, {0, 0.36F, 0.68F}, {0, 1.1F, 0.15F}, loose({0.22F, -0.05F, 0.3F}), loose({0.2F, -0.3F, 0.2F}), {}, {}, {0, 1.1F}},
-    {32, {0, 0.13F, 0.82F}, {0, 1.55F, 0}, spread, loose({0.16F, -0.48F, 0.06F}), {}, {}, {0, 1.4F}},
-    {45, {0, 0.125F, 0.83F}, {0, 1.56F, 0}, {}, {}, {}, {}, {0, 1.45F}}};
+    {27, {0, 0.38F, 0.76F}, {0, 1.1F, 0.15F}, loose({0.22F, -0.05F, 0.3F}), loose({0.2F, -0.3F, 0.2F}), {}, {}, {0, 1.1F}},
+    {32, {0, 0.14F, 0.93F}, {0, 1.55F, 0}, spread, loose({0.16F, -0.5F, 0.02F}), {}, {}, {0, 1.4F}},
+    {45, {0, 0.13F, 0.94F}, {0, 1.56F, 0}, {}, {}, {}, {}, {0, 1.45F}}};
 }
 
 static Keys staggering() {

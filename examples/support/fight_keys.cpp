@@ -30,7 +30,7 @@ static HandPlace keyed_hand(const Arm& arm, float side, const Quatf& heading_in_
 static HandPlace placed_hand(const HandPlace& keyed, float side, const Transformf& chest) {
   // An elbow that locks would snap as it bends again.
   constexpr float longest_arm = 0.545F;
-  constexpr float lowest_wrist = 0.06F;
+  constexpr float lowest_wrist = 0.08F;
   const Vec3f reach = keyed.wrist * std::min(longest_arm / keyed.wrist.norm(), 1.0F);
   HandPlace hand = {chest.point(shoulder_in_chest(side) + reach), chest.vector(keyed.elbow)};
   hand.wrist.y() = std::max(hand.wrist.y(), lowest_wrist);
@@ -167,7 +167,8 @@ ledgework::Animation bake_keys(const ledgework::Skeleton& skeleton, const std::s
 
 Arm carried(const Point& wrist) { return {.wrist = wrist, .axes = Axes::chest}; }
 Arm loose(const Point& wrist) {
-  return {.wrist = wrist, .elbow = {0.5F, -0.6F, -0.7F}, .grip = 0.3F, .axes = Axes::chest};
+  // Square to the arm, so that the elbow does not flip as the arm swings from ahead to behind.
+  return {.wrist = wrist, .elbow = {0.18F, -wrist.z - 0.08F, wrist.y - 0.08F}, .grip = 0.3F, .axes = Axes::chest};
 }
 
 Key guard(float frame, float x, float z, Weapon weapon, float heading) {
@@ -208,7 +209,7 @@ Keys then_rising(Keys keys, float frame) {
   const float z = lying.hips.z;
   const auto at = [&](float share) { return std::lerp(lying.frame, frame, share); };
   const Key up = guard(frame, x, z + 0.45F);
-  const Arm prop = {{0.12F, -0.45F, -0.15F}, {0.4F, 0, -1}, {}, 0.1F};
+  const Arm prop = {{0.2F, -0.31F, -0.2F}, {0.4F, 0, -1}, {}, 0.1F};
   const Foot tucked = {x - 0.15F, z + 0.25F, -0.6F};
   Keys rise = {{at(0.32F),
                 {x, 0.125F, z},

@@ -102,24 +102,20 @@ class FighterAnimation {
   /// Takes the status after the fight's update. A time that is not finite counts as 0.
   void follow(const FighterStatus& status, const Setup& setup, float dt) {
     const MovePlay& now = status.play;
-    const bool is_new = now.id != layers_[0].play || now.clip != layers_[0].clip;
+    const bool is_new = now.id != layers_[0].play || (now && now.clip != layers_[0].clip);
     // During a move its clock is the only one, so a hit-stop holds the fade and all that is under it.
     const float step = usable(dt) * status.stop.body_speed();
     const float elapsed = now && !is_new ? usable(now.time - layers_[0].time) : step;
     if (is_new) {
-      push(layers_, {now.id, now.clip});
+      push(layers_, {now.id, now ? now.clip : Name()});
       if (now && status.is_cut) {
         layers_[0].share = 1;
         flinches_ = {};
       }
     }
     for (Layer& layer : layers_) layer.time = usable(layer.time + elapsed);
-    Layer& top = layers_[0];
-    if (now) top.time = usable(now.time);
-    const float fade = usable(now ? setup.settings.fade_in : setup.settings.fade_out);
-    if (top.share < 1) top.share = top.time < fade ? top.time / fade : 1;
-    if (top.share >= 1) std::fill(layers_.begin() + 1, layers_.end(), Layer{});
-    if (top.share >= 1 && !now) top = {};
+    if (now) layers_[0].time = usable(now.time);
+    fade_layers(setup.settings);
 
     // A flinch that gives way plays out under the next, or the body would snap upright between two blows.
     for (Layer& flinch : flinches_) {
@@ -200,7 +196,7 @@ class FighterAnimation {
   static void list_fields(Self& self, Visitor& visit) {
     const auto list = [&](auto& layer) {
       visit("play", layer.play);
-      visit("clip", layer.clip.id);
+      visit("clip", layer.clip);
       visit("time", layer.time);
       visit("share", layer.share);
     };
@@ -215,6 +211,19 @@ class FighterAnimation {
   static void push(std::span<Layer> layers, const Layer& newest) {
     std::move_backward(layers.begin(), layers.end() - 1, layers.end());
     layers.front() = newest;
+  }
+
+  /// A layer that is interrupted goes on fading in, so the oldest have no weight left when they are dropped.
+  void fade_layers(const FighterAnimationSettings& settings) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < layers_.size(); ++i) {
+      Layer& layer = layers_[i];
+      const float fade = usable(layer.play != 0 ? settings.fade_in : settings.fade_out);
+      if (layer.share < 1) layer.share = layer.time < fade ? layer.time / fade : 1;
+      if (layer.play != 0) kept = i + 1;
+      if (layer.share >= 1) break;
+    }
+    for (std::size_t i = kept; i < layers_.size(); ++i) layers_[i] = {};
   }
 
   /// They add up to 1, since the oldest takes all that is left.
