@@ -201,29 +201,30 @@ ledgework::Result<Grid> grid_of(const std::vector<Face>& faces, const NavMeshSet
 }  // namespace nav_building
 
 ledgework::Result<NavMesh> NavMesh::build(const Level& level, const NavMeshSettings& settings) {
-  using namespace nav_building;
-  const std::vector<Face> faces = faces_of(level);
-  const ledgework::Result<Grid> grid = grid_of(faces, settings);
+  const std::vector<nav_building::Face> faces = nav_building::faces_of(level);
+  const ledgework::Result<nav_building::Grid> grid = nav_building::grid_of(faces, settings);
   if (!grid) return grid.error();
-  const std::vector<Bin> bins = bins_of(faces, *grid);
+  const std::vector<nav_building::Bin> bins = nav_building::bins_of(faces, *grid);
 
   dtNavMeshParams layout = {};
   std::copy_n(grid->box.lower.data(), 3, layout.orig);
   layout.tileWidth = layout.tileHeight = grid->tile_size();
   layout.maxTiles = static_cast<int>(std::bit_ceil(bins.size()));
-  layout.maxPolys = (1 << id_bits) / layout.maxTiles;
+  layout.maxPolys = (1 << nav_building::id_bits) / layout.maxTiles;
   NavMesh result;
   if (dtStatusFailed(result.mesh_->init(&layout)))
-    return Error{"", "navigation mesh", "Detour could not make its tiles"};
+    return ledgework::Error{"", "navigation mesh", "Detour could not make its tiles"};
   for (int row = 0; row < grid->rows; ++row) {
     for (int column = 0; column < grid->columns; ++column) {
-      const Bin& bin = bins[static_cast<std::size_t>(row * grid->columns + column)];
-      if (const char* cause = bin.empty() ? nullptr : add_tile(*result.mesh_, *grid, bin, column, row)) {
-        return Error{"", "navigation mesh, tile " + std::to_string(column) + ", " + std::to_string(row), cause};
+      const nav_building::Bin& bin = bins[static_cast<std::size_t>(row * grid->columns + column)];
+      if (const char* cause = bin.empty() ? nullptr : nav_building::add_tile(*result.mesh_, *grid, bin, column, row)) {
+        return ledgework::Error{"", "navigation mesh, tile " + std::to_string(column) + ", " + std::to_string(row),
+                                cause};
       }
     }
   }
-  if (result.surface().triangles.empty()) return Error{"", "navigation mesh", "the level has nowhere to walk"};
+  if (result.surface().triangles.empty())
+    return ledgework::Error{"", "navigation mesh", "the level has nowhere to walk"};
   return result;
 }
 

@@ -260,25 +260,6 @@ TEST_CASE("a pair refuses bad input, and its placement survives the visitor") {
   CHECK(copy == placed);
 }
 
-/// Frames in which a body is more than `skin` into the level, has passed through it, or has no ground.
-int faults_of(const testing::ExactGeometry& level, const PairPlacement& placement, const PairMove& move, double skin) {
-  int faults = 0;
-  // The wall of a wall move is meant to be touched.
-  const double radius = move.anchor == PairAnchor::wall ? 0.1 : 0.25 - skin;
-  for (const FightRole role : both) {
-    Vec3d last = pair_root(placement, move, role, 0).translation.cast<double>();
-    for (float time = 0; time < move.duration; time += 0.011F) {
-      const Vec3d feet = pair_root(placement, move, role, time).translation.cast<double>();
-      if (time > 0 && (feet - last).norm() < 0.01) continue;
-      faults += level.within(feet + testing::upward(0.65), feet + testing::upward(1.45), radius) ||
-                level.blocks(last + testing::upward(1), feet + testing::upward(1));
-      last = feet;
-    }
-    faults += !level.within(last, last, 0.2);
-  }
-  return faults;
-}
-
 TEST_CASE("pairs that are placed beside the obstacles of real levels stay out of them") {
   for (const testing::NamedLevel& each : testing::timed_levels()) {
     CAPTURE(each.name);
@@ -292,8 +273,8 @@ TEST_CASE("pairs that are placed beside the obstacles of real levels stay out of
       world.gather(pair_bounds(move, request), batch);
       const PairResult exact = place_pair(batch, move, request);
       const PairResult traced = place_pair(world, move, request);
-      if (exact.placement) CHECK(faults_of(judge, *exact.placement, move, 0.02) == 0);
-      if (traced.placement) CHECK(faults_of(judge, *traced.placement, move, 0.05) == 0);
+      if (exact.placement) CHECK(testing::pair_faults(judge, *exact.placement, move, 0.02) == 0);
+      if (traced.placement) CHECK(testing::pair_faults(judge, *traced.placement, move, 0.05) == 0);
       placed += exact.placement.has_value();
       agreed += exact.placement.has_value() == traced.placement.has_value();
     }

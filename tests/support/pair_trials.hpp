@@ -1,13 +1,14 @@
 #pragma once
 
-// The mannequin's synced pairs, and seeded places in a level from which to try them.
+// The mannequin's synced pairs, seeded places in a level from which to try them, and a judge.
 
 #include "support/dice.hpp"
+#include "support/exact_geometry.hpp"
 #include "support/fight_clips.hpp"
 #include "support/sites.hpp"
 #include "support/solids.hpp"
 
-#include <ledgework/melee/pair_types.hpp>
+#include <ledgework/melee/pair_root.hpp>
 #include <ledgework/trace/triangle_mesh.hpp>
 
 namespace testing {
@@ -55,6 +56,27 @@ inline std::vector<PairTrial> pair_trials(const support::Level& level, const led
     }
   }
   return trials;
+}
+
+/// Frames in which a body is more than `skin` into the level, has passed through it, or ends with no ground.
+inline int pair_faults(const ExactGeometry& level, const ledgework::PairPlacement& placement,
+                       const ledgework::PairMove& move, double skin) {
+  using namespace ledgework;
+  int faults = 0;
+  // The wall of a wall move is meant to be touched.
+  const double radius = move.anchor == PairAnchor::wall ? 0.1 : 0.25 - skin;
+  for (const FightRole role : {FightRole::attacker, FightRole::defender}) {
+    Vec3d last = pair_root(placement, move, role, 0).translation.cast<double>();
+    for (float time = 0; time < move.duration; time += 0.011F) {
+      const Vec3d feet = pair_root(placement, move, role, time).translation.cast<double>();
+      if (time > 0 && (feet - last).norm() < 0.01) continue;
+      faults += level.within(feet + upward(0.65), feet + upward(1.45), radius) ||
+                level.blocks(last + upward(1), feet + upward(1));
+      last = feet;
+    }
+    faults += !level.within(last, last, 0.2);
+  }
+  return faults;
 }
 
 }  // namespace testing
