@@ -1,9 +1,10 @@
 -- The arena's moves. Save this file while the sandbox runs, and the change takes effect at once.
--- docs/sandbox.md lists the lists, facts and functions that the sandbox expects, and docs/lua.md has the language.
+-- docs/arena.md has the lists, facts and functions that the sandbox expects, and docs/lua.md has the language.
 
 settings { frames_per_second = 30 }
 fact "class" { values = { "player", "ally", "thug", "brute" } }
 fact "weapon" { values = { "fists", "sword", "club" } }
+fact "player_held_for" {} -- seconds; the sandbox sets it
 
 local deg = math.rad
 
@@ -54,7 +55,7 @@ move "throw" {
 }
 move "finisher" {
   from = "pair", clip = "finisher", defender_clip = "finished", priority = "finisher",
-  when = { target_stunned = true, target_health = at_most(0.5) },
+  when = { target_stunned = true, target_health = at_most(0.55) },
   cameras = { "low_orbit", "overhead" },
   events = {
     camera { frame = 0 },
@@ -68,11 +69,11 @@ move "finisher" {
 }
 move "wall_slam" {
   from = "pair", clip = "wall_slam", defender_clip = "wall_slammed", priority = "wall", anchor = "wall",
-  when = { wall_distance = at_most(1.8), target_class = "thug", target_stunned = false, target_health = at_least(0.5) },
+  when = { wall_distance = at_most(1.8), target_class = "thug", target_stunned = false, target_health = at_least(0.6) },
   cameras = { "along_wall", "overhead" },
   events = {
     camera { frame = 0 },
-    damage { frame = 18, amount = 35 },
+    damage { frame = 18, amount = 40 },
     shake { frame = 18, amount = 1 },
     call { frame = 18, name = "stun", amount = 3, role = "defender" },
   },
@@ -91,25 +92,29 @@ move "grab" {
 move "pull_off" {
   from = "pair", clip = "rescue", defender_clip = "rescued",
   when = { target_grappling = true },
-  events = { damage { frame = 28, amount = 15 }, shake { frame = 28, amount = 0.6 } },
+  -- The cut hides an ally's jump from off screen.
+  cameras = { "side_cut", "overhead" },
+  events = { camera { frame = 0 }, damage { frame = 28, amount = 15 } },
 }
 
+-- x is to the attacker's left, y up and z ahead. A camera is also tried from the other side.
 camera_shot "low_orbit" {
   blend_in = 0.25,
-  light = { 2, 2.2, -1 },
+  light = { -2, 2.2, -1 },
   keys = {
-    { frame = 0, position = { 2.8, 1.2, -1.4 }, look_at = { 0, 1.1, 0 }, fov = 50 },
-    { frame = 36, position = { 2.4, 0.8, 0.4 }, look_at = { 0, 0.9, 0 }, fov = 48 },
-    { frame = 66, position = { 2.4, 1.1, 1.8 }, look_at = { 0, 0.7, 0.2 }, fov = 52 },
+    { frame = 0, position = { -3, 1.2, -1.4 }, look_at = { 0, 1.1, 0 }, fov = 50 },
+    { frame = 36, position = { -2.9, 0.8, 0 }, look_at = { 0, 1.05, 0.2 }, fov = 48 },
+    { frame = 66, position = { -3.4, 1.3, 1.4 }, look_at = { 0, 0.8, 0.9 }, fov = 52 },
   },
 }
 camera_shot "along_wall" {
   blend_in = 0.25,
   keys = {
-    { frame = 0, position = { 2.8, 1.5, -2.2 }, look_at = { 0, 1.1, -1.2 }, fov = 50 },
-    { frame = 60, position = { 2.6, 1.3, -1.2 }, look_at = { 0, 1, -0.7 }, fov = 48 },
+    { frame = 0, position = { -2.8, 1.5, -2.2 }, look_at = { 0, 1.1, -1.2 }, fov = 50 },
+    { frame = 60, position = { -2.6, 1.3, -1.2 }, look_at = { 0, 1, -0.7 }, fov = 48 },
   },
 }
+camera_shot "side_cut" { keys = { { frame = 0, position = { -3.4, 1.5, 1 }, look_at = { 0, 1, -0.2 }, fov = 50 } } }
 camera_shot "overhead" { keys = { { frame = 0, position = { 0.5, 2.6, -2.8 }, look_at = { 0, 0.9, 0 }, fov = 55 } } }
 
 -- Reactions, which the one who is hit picks. `angle` and `side` say where the blow came from.
@@ -128,7 +133,7 @@ end
 move "stagger" { clip = "stagger", priority = 12, when = { angle = at_most(deg(50)) } }
 move "stun" {
   clip = "stun", priority = 20,
-  when = { health = at_most(0.65), stunned = false, class = any_of("thug", "brute") },
+  when = { health = at_most(0.76), stunned = false, class = any_of("thug", "brute") },
   events = { call { frame = 0, name = "stun", amount = 2 } },
 }
 move "death_front" { clip = "death_front", when = { angle = at_most(deg(90)) } }
@@ -177,7 +182,7 @@ behaviour "help" {
 }
 behaviour "rescue" {
   priority = 10,
-  start = { class = "ally", target_grappling = true },
+  start = { class = "ally", target_grappling = true, player_held_for = at_least(1) },
   abort = { target_grappling = false },
   attacks = "pull_off", speed = 5, snap_off_screen = true,
 }

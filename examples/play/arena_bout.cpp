@@ -54,7 +54,8 @@ void Bout::start(const support::Station& station) {
   const Vec3f origin = ground_under(world_, station.feet, 0.3F);
   add(player_class, origin, station.forward);
   player().weapon = weapon;
-  const bool listed = std::any_of(spawns.begin(), spawns.end(), [&](const Spawn& spawn) { return spawn.station == station.name; });
+  const bool listed =
+      std::any_of(spawns.begin(), spawns.end(), [&](const Spawn& spawn) { return spawn.station == station.name; });
   const Vec3f left(station.forward.z(), 0, -station.forward.x());
   for (const Spawn& spawn : spawns) {
     if (spawn.station != (listed ? std::string_view(station.name) : spawns[0].station)) continue;
@@ -68,18 +69,21 @@ void Bout::add(const FighterClass& kind, const Vec3f& feet, const Vec3f& forward
   ledgework::Transformf placement = body.placed(feet, forward);
   placement.scale *= kind.size;
   const FighterId id = fight.add({.rig = body.fighter_rig().name(), .placement = placement, .team = kind.team});
-  actors.push_back({&kind, &body, support::FightFigure(body), id, kind.weapon, kind.health, 0, ledgework::Brawler(++seed_)});
+  actors.push_back(
+      {&kind, &body, support::FightFigure(body), id, kind.weapon, kind.health, 0, ledgework::Brawler(++seed_)});
 }
 
 /// On the mesh, with a way to the player and clear of the others. Where a level has no room it comes round and nearer.
 std::optional<Vec3f> Bout::find_spot(const Vec3f& from, const Vec3f& offset) {
   for (const float share : {1.0F, 0.6F, 0.35F}) {
     for (const float degrees : {0.0F, 40.0F, -40.0F, 90.0F, -90.0F, 135.0F, -135.0F, 180.0F}) {
-      const Vec3f wanted = ground_under(world_, from + support::yaw(ledgework::radians(degrees)) * offset * share, 1.5F);
+      const Vec3f wanted =
+          ground_under(world_, from + support::yaw(ledgework::radians(degrees)) * offset * share, 1.5F);
       const std::optional<Vec3f> spot = navigator_.nearest_point(wanted);
       std::array<Vec3f, 2> corners;
       if (!spot || navigator_.path(*spot, from, corners) == 0) continue;
-      if (std::none_of(actors.begin(), actors.end(), [&](const Actor& other) { return (feet(other) - *spot).norm() < 1; }))
+      if (std::none_of(actors.begin(), actors.end(),
+                       [&](const Actor& other) { return (feet(other) - *spot).norm() < 1; }))
         return ground_under(world_, *spot, 0.5F);
     }
   }
@@ -90,10 +94,12 @@ void Bout::walk(const Actor& actor, const Vec3f& velocity, const Vec3f& facing, 
   constexpr float turn_speed = 12;
   const Vec3f now = actor.body->fighter_rig().facing(fight.find(actor.id)->placement);
   const float angle = facing.isZero(0) ? 0 : std::atan2(now.cross(facing).y(), now.dot(facing));
-  fight.walk(context(), actor.id, velocity * dt, support::yaw(std::clamp(angle, -turn_speed * dt, turn_speed * dt)) * now);
+  fight.walk(context(), actor.id, velocity * dt,
+             support::yaw(std::clamp(angle, -turn_speed * dt, turn_speed * dt)) * now);
 }
 
 void Bout::update(float dt) {
+  held_for_ = status(player()).mode == ledgework::FighterMode::held ? held_for_ + dt : 0;
   for (const Actor& actor : actors) write_facts(actor);
   for (Actor& actor : std::span(actors).subspan(1)) {
     const bool acts = actor.kind->team == player_class.team ? rules.ally_acts : rules.enemies_act;
@@ -123,6 +129,7 @@ void Bout::write_facts(const Actor& actor) {
   fighter.weapon = moves.set().value_of("weapon", actor.weapon);
   fighter.health = actor.health / actor.kind->health;
   fighter.stunned = actor.stun > 0;
+  fighter.facts.set("player_held_for", held_for_);
 }
 
 void Bout::think(Actor& actor, float dt) {
@@ -134,9 +141,8 @@ void Bout::think(Actor& actor, float dt) {
       targets_.push_back({i, feet(actors[i]), fight.facts(now, actor.id, actors[i].id)});
   }
   const ledgework::BehaviourSense sense = {feet(actor), targets_, status(actor).mode != ledgework::FighterMode::free};
-  const auto has_room = [&](const ledgework::MoveSource& move, const ledgework::BehaviourTarget& target) {
-    const bool on_screen = fight.find(actor.id)->on_screen;
-    return fight.has_room(now, actor.id, move, actors[target.id].id, {.snap = !on_screen});
+  const auto has_room = [&](const ledgework::MoveSource& move, const ledgework::BehaviourTarget& target, bool snap) {
+    return fight.has_room(now, actor.id, move, actors[target.id].id, {.snap = snap});
   };
   ledgework::BehaviourOrder order = actor.brawler.update(moves.set(), sense, dt, has_room);
   actor.behaviour = order.behaviour;

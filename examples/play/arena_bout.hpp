@@ -32,7 +32,8 @@ struct Actor {
 };
 
 struct BoutRules {
-  ledgework::FightSettings fight = {};
+  /// The navigation mesh is made of voxels, so its paths take steps a little higher than its own 0.4 m.
+  ledgework::FightSettings fight = {.step_height = 0.55F};
   /// Without these they stand still and take it.
   bool enemies_act = true;
   bool ally_acts = true;
@@ -80,6 +81,8 @@ class Bout {
   ledgework::DetourNavigator navigator_;
   std::vector<ledgework::BehaviourTarget> targets_;
   std::uint64_t seed_ = 0;
+  /// Seconds for which the player has been held.
+  float held_for_ = 0;
 
  public:
   ArenaMoves moves;

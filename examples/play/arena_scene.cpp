@@ -48,7 +48,7 @@ struct Spark {
 class ArenaScene final : public Scene {
  public:
   explicit ArenaScene(const SceneOptions& options)
-      : grounds_(options.level.empty() ? Grounds(support::make_arena()) : Grounds(options)),
+      : grounds_(options.level.empty() ? Grounds(support::make_arena(), Painting::plain) : Grounds(options)),
         bout_(grounds_.world(), options) {
     go_to(0);
   }
@@ -127,11 +127,10 @@ class ArenaScene final : public Scene {
   }
 
   [[nodiscard]] std::vector<std::pair<Button, std::string>> actions() const override {
-    return {{Button::attack, "attack; break free"}, {Button::grab, "throw"},
-            {Button::use, "next weapon"},           {Button::walk, "hold to walk"},
-            {Button::view, "side camera"},          {Button::traces, "why each move lost"},
-            {Button::restart, "restart station"},   {Button::next, "next station"},
-            {Button::previous, "previous station"}};
+    return {
+        {Button::attack, "attack; break free"}, {Button::grab, "throw"},        {Button::use, "next weapon"},
+        {Button::walk, "hold to walk"},         {Button::view, "side camera"},  {Button::traces, "why each move lost"},
+        {Button::restart, "restart station"},   {Button::next, "next station"}, {Button::previous, "previous station"}};
   }
 
   [[nodiscard]] const Script* script() const override { return &bout_.moves.script(); }

@@ -46,7 +46,8 @@ void ArenaView::update(const support::World& world, Bout& bout, float dt) {
   if (view_.mode == ledgework::FightCameraMode::systemic && foe_) {
     // Not at once, or a cut would turn the player round in mid-stride.
     constexpr float follow_speed = 3;
-    const float off = std::remainder(std::atan2(view_.forward.x(), view_.forward.z()) - look.yaw, ledgework::radians(360.0F));
+    const float off =
+        std::remainder(std::atan2(view_.forward.x(), view_.forward.z()) - look.yaw, ledgework::radians(360.0F));
     look.yaw += std::clamp(off, -follow_speed * dt, follow_speed * dt);
   }
   for (const Actor& actor : bout.actors) bout.fight.find(actor.id)->on_screen = view_.shows(bout.chest(actor), 1);
@@ -77,14 +78,17 @@ void ArenaView::handle(const ledgework::FightEvent& event, const ledgework::Came
   using Kind = ledgework::FightEventKind;
   if (event.kind == Kind::ended && event.play == shot_play_ && event.fighter == shot_fighter_) camera_.stop();
   const ledgework::FighterId player = bout.player().id;
-  if (event.fighter != player && event.other != player) return;
+  const Actor* actor = bout.find(event.fighter);
+  const bool is_close = actor != nullptr && (bout.chest(*actor) - scene.subject).norm() < rules.engage;
+  if (event.fighter != player && event.other != player && !(is_close && event.kind == Kind::camera)) return;
   if (event.kind == Kind::shake) shake_.add(event.amount, Vec3f(0, -1, 0), event.age);
   // A blow of 50 points shakes it fully.
   if (event.kind == Kind::damage) shake_.add(event.amount / 50, event.velocity, event.age);
   if (event.kind != Kind::camera || !rules.animated) return;
   const ledgework::MoveSet& set = bout.moves.set();
   const auto names = event.name ? std::span<const ledgework::Name>(&event.name, 1) : set.cameras_of(event.move);
-  if (camera_.play(world, set.cameras(), names, {event.point, event.axis, event.time, event.duration}, scene, rules.camera))
+  if (camera_.play(world, set.cameras(), names, {event.point, event.axis, event.time, event.duration}, scene,
+                   rules.camera))
     std::tie(shot_play_, shot_fighter_) = std::pair(event.play, event.fighter);
 }
 

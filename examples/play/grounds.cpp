@@ -10,6 +10,7 @@ namespace play {
 namespace {
 
 constexpr Colour floor_colour = {196, 200, 204};
+constexpr Colour wall_colour = {238, 202, 160};
 constexpr Colour metal_colour = {225, 60, 45};
 
 /// Beyond this many metres from the origin, a float no longer holds millimetres.
@@ -93,18 +94,18 @@ Grounds::Grounds(const SceneOptions& options) {
   stations_ = find_starts(*world_, (bounds.lower + bounds.upper) / 2);
   if (stations_.empty())
     throw std::runtime_error(options.level + ": has nowhere to stand; check --up and --scale, or add --ground");
-  add_painted(level_, world_->playground().level, [](const Vec3f& /*centre*/, bool flat) {
-    return flat ? floor_colour : Colour{238, 202, 160};
-  });
+  add_painted(level_, world_->playground().level,
+              [](const Vec3f& /*centre*/, bool flat) { return flat ? floor_colour : wall_colour; });
 }
 
-Grounds::Grounds(support::Playground playground) : world_(make_bullet_world(std::move(playground))) {
+Grounds::Grounds(support::Playground playground, Painting painting) : world_(make_bullet_world(std::move(playground))) {
   const support::Playground& own = world_->playground();
   stations_ = own.stations;
   bottom_ = support::bounds_of(own.level).lower.y();
   add_painted(level_, own.level, [&](const Vec3f& centre, bool flat) {
     if (centre.y() <= 0) return floor_colour;
-    return support::mix(station_colour(stations_, centre), {255, 255, 255}, flat ? 0.25F : 0);
+    const Colour colour = painting == Painting::plain ? wall_colour : station_colour(stations_, centre);
+    return support::mix(colour, {255, 255, 255}, flat ? 0.25F : 0);
   });
   for (const ledgework::Place& place : own.places) add_place(level_, water_, place);
   for (const support::Mover& mover : own.movers) add_level(movers_.emplace_back(), mover.shape, {150, 128, 206});

@@ -8,12 +8,14 @@
 
 namespace play {
 
+enum class Painting : std::uint8_t { plain, by_station };
+
 class Grounds {
  public:
   /// The level of the options, with stations in its roomiest places. Throws with the cause if it cannot be played.
   explicit Grounds(const SceneOptions& options);
-  /// A scene's own, in which all that is nearest to one station has one colour.
-  explicit Grounds(support::Playground playground);
+  /// A scene's own. Painted by station, all that is nearest to one station has one colour.
+  Grounds(support::Playground playground, Painting painting);
 
   [[nodiscard]] support::World& world() { return *world_; }
   [[nodiscard]] const support::World& world() const { return *world_; }

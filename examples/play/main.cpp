@@ -116,7 +116,8 @@ void play_recording(const Options& options) {
   }
   std::fputs(session.summary().c_str(), stdout);
   // Other settings, other moves or another start are meant to give another run.
-  if (whole && options.settings.empty() && options.station.empty() && options.scene.moves.path.empty()) replay.compare(session);
+  if (whole && options.settings.empty() && options.station.empty() && options.scene.moves.path.empty())
+    replay.compare(session);
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ void check_together(const Options& options) {
 }  // namespace
 
 const char* usage() {
-  return R"(A sandbox for parkour and melee. See docs/sandbox.md.
+  return R"(A sandbox for parkour and melee. See docs/sandbox.md and docs/arena.md.
 usage: play [LEVEL] [OPTION...]
 
   LEVEL              an .obj, .gltf or .glb file; without one, the built-in course
@@ -78,7 +78,7 @@ usage: play [LEVEL] [OPTION...]
 }
 
 Options parse_options(std::span<char* const> arguments) {
-  constexpr std::array<std::string_view, 11> valued = {"scale", "up",   "character", "scene", "moves", "station",
+  constexpr std::array<std::string_view, 11> valued = {"scale", "up",   "character", "scene",  "moves", "station",
                                                        "set",   "size", "record",    "replay", "film"};
   Options options;
   for (std::size_t i = 0; i < arguments.size(); ++i) {

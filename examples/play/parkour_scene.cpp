@@ -27,7 +27,8 @@ void add_capsule_outline(Mesh& lines, const Vec3f& feet, float radius, float hei
 class ParkourScene final : public Scene {
  public:
   explicit ParkourScene(const SceneOptions& options)
-      : grounds_(options.level.empty() ? Grounds(support::make_parkour_course()) : Grounds(options)),
+      : grounds_(options.level.empty() ? Grounds(support::make_parkour_course(), Painting::by_station)
+                                       : Grounds(options)),
         avatar_(options.character) {
     tuning_.setup.climbs = support::mannequin_climb_table();
     tuning_.labels = options.level.empty();

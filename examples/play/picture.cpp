@@ -99,7 +99,8 @@ void add_capsule(Mesh& mesh, const ledgework::Capsulef& capsule, Colour colour) 
     const bool first = ring < rings / 2;
     const float tilt = ledgework::radians(180.0F) * static_cast<float>(first ? ring : ring - 1) / (rings - 2);
     const float angle = ledgework::radians(360.0F) * static_cast<float>(side) / sides;
-    const Vec3f out = (u * std::cos(angle) + along.cross(u) * std::sin(angle)) * std::sin(tilt) - along * std::cos(tilt);
+    const Vec3f out =
+        (u * std::cos(angle) + along.cross(u) * std::sin(angle)) * std::sin(tilt) - along * std::cos(tilt);
     mesh.push_back({(first ? capsule.a : capsule.b) + out * capsule.radius, out, colour});
   };
   for (int ring = 0; ring + 1 < rings; ++ring) {

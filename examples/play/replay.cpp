@@ -93,7 +93,8 @@ void Replay::next_line() {
     const std::string word = lower_case(take_word(line));
     if (word.empty() || word.starts_with('#')) continue;
     // A path may hold a '#'.
-    if (word != "level" && word != "character" && word != "moves" && word != "reload") line = line.substr(0, line.find('#'));
+    if (word != "level" && word != "character" && word != "moves" && word != "reload")
+      line = line.substr(0, line.find('#'));
     keyword_ = word;
     rest_ = line.substr(0, line.find_last_not_of(" \t") + 1);
   }

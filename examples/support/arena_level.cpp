@@ -35,16 +35,11 @@ Playground make_arena() {
   add_box(level, {11.3F, wall_height, -11}, {half + 0.5F, wall_height + 0.3F, -3});
   for (const Vec3f& base : {Vec3f(-4, 0, 6), Vec3f(5, 0, -8)}) add_column(level, base, 0.45F, wall_height, 12);
 
-  arena.stations = {{"brawl", {0, 0, -3}},
-                    {"duel", {0, 0, -1}},
-                    {"brute", {0, 0, -1}},
-                    {"wall", {-3, 0, half - 3}},
-                    {"stairs", {5, 0, 5.5F}},
-                    {"slope", {11.5F, 0, 5.8F}},
-                    {"cover", {-9, 0, 2}},
-                    {"pane", {-7.2F, 0, -8}, {1, 0, 0}},
-                    {"corridor", {12.9F, 0, -9}},
-                    {"rescue", {0, 0, -1}}};
+  arena.stations = {{"brawl", {0, 0, -3}},        {"duel", {0, 0, -1}},
+                    {"brute", {0, 0, -1}},        {"wall", {-3, 0, half - 3}},
+                    {"stairs", {5, 0, 5.5F}},     {"slope", {11.5F, 0, 5.8F}},
+                    {"cover", {-9, 0, 2}},        {"pane", {-7.2F, 0, -8}, {1, 0, 0}},
+                    {"corridor", {12.9F, 0, -9}}, {"rescue", {0, 0, -1}}};
   return arena;
 }
 

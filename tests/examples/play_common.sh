@@ -36,5 +36,8 @@ refuses() {
 # recording LINE...: writes run.txt.
 recording() { printf '%s\n' 'ledgework-play 1' "$@" >run.txt; }
 
+# A build that has it stops at the missing file instead.
+has_arena() { [[ $("$play" --scene arena --character missing.glb --list 2>&1) != *'has no arena'* ]]; }
+
 [[ -x $play ]] || skip "the sandbox needs SDL2, Dear ImGui and Bullet"
 cp "$sources/tour.txt" .

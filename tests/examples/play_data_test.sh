@@ -28,3 +28,18 @@ for character in quaternius_universal kaykit_knight; do
   diff log mannequin || fail "$character changed the run"
 done
 refuses rigged_simple.glb --replay tour.txt --character "$data/characters/rigged_simple.glb"
+
+# On a level from a file everyone finds a place, blows land, and the camera never loses the player.
+has_arena || exit 0
+bout=('scene arena')
+for _ in {1..20}; do bout+=('frame 0.05 0 0 0 0 attack' 'frame 0.05 0 0 0 0' 'repeat 6'); done
+recording "${bout[@]}"
+while read -r level character; do
+  runs "$data/levels/$level" --character "$data/characters/$character.glb" --replay run.txt
+  (($(grep -c '^fighter ' log) == 5)) || fail "$level: a fighter found no place"
+  says 'landed player [a-z_]+ [0-9]+'
+  says 'hidden_updates 0'
+done <<'TABLE'
+recast_dungeon.obj quaternius_universal
+sauerbraten_zdm2.glb kaykit_knight
+TABLE

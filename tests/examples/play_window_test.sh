@@ -85,3 +85,28 @@ runs --replay live.txt --size 640x480 --film last.png
 (($(wc -c <last.png) > 20000)) || fail "the film is all but empty"
 
 refuses 'cannot be written' --size 160x120 --record no/such/folder.txt
+
+# The arena reads its script again as the file changes, and the recording keeps each version.
+has_arena || exit 0
+cp "$sources/arena.lua" .
+rm live.txt
+"$play" --size 320x200 --scene arena --station duel --moves "$PWD/arena.lua" --record live.txt >live 2>log &
+game=$!
+await 'the arena' held . 0.01
+xdotool search --name '^ledgework$' windowfocus --sync
+reloaded() { (($(grep -c '^reload ' live.txt) >= $1)); }
+sed -i 's/amount = 10, reaction/amount = 3, reaction/' arena.lua
+await 'a reload' reloaded 1
+sed -i 's/clip = "stagger"/clip = "stager"/' arena.lua
+await 'a second reload' reloaded 2
+xdotool key f
+await 'an attack' held attack 0.001
+xdotool key F10
+wait "$game" || fail "the arena ended with $?"
+game=
+
+rm arena.lua
+runs --replay live.txt
+diff log live || fail "the replay is not the bout that was played"
+says 'reloads 1'
+says 'fault .*stager.*'
