@@ -91,7 +91,6 @@ struct FightFigure::Parts {
   void steer(bool is_free, float dt);
   void walk();
   void hold_guard(const ledgework::JointMask& mask, float weight);
-  void free_kicking_leg();
   float stand_on(const Ground& ground, float dt);
   void place_weapon();
 };
@@ -158,22 +157,6 @@ void FightFigure::Parts::walk() {
   bend_chain(posed(), spine, {.turn = turn.conjugate()});
 }
 
-/// Planting makes even a raised foot follow the ground under it, which would take a kick off the path that hits.
-/// `other` is the pose before planting.
-void FightFigure::Parts::free_kicking_leg() {
-  const ledgework::Leg<float>& leg = body->legs[1];
-  const ledgework::Vec3f ankle =
-      model_transform(ledgework::PosedSkeleton{body->physique.rig.skeleton, other}, leg.limb.end).translation;
-  const float lift = (ankle.dot(body->physique.axes.col(1)) - leg.ankle_height) / body->hips_height;
-  const float share = state.animation.weight("kick") * std::clamp(lift / 0.3F, 0.0F, 1.0F);
-  if (share <= 0) return;
-  for (const int joint : {leg.limb.root, leg.limb.mid, leg.limb.end}) {
-    ledgework::Transformf local = pose.local(joint);
-    local.rotation = local.rotation.slerp(share, other.local(joint).rotation).normalized();
-    pose.set_local(joint, local);
-  }
-}
-
 float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
   const int hips = body->physique.roles[ledgework::Role::hips];
   const float height = model_transform(posed(), hips).translation.dot(body->physique.axes.col(1)) / body->hips_height;
@@ -185,7 +168,6 @@ float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
       upright < 1 ? fight_figure::slope_at(ground, placement.translation) : ledgework::Quatf(1, 0, 0, 0);
   state.slope = state.slope.slerp(1 - std::exp(-dt / settle_time), goal).normalized();
   other = pose;
-  other = pose;
   const float raise = plant_feet(posed(), hips, body->legs, state.feet, ground,
                                  ledgework::FeetQueryf{.placement = placement, .weight = upright}, {}, dt);
   // A foot that a move holds high is kicking, and must stay on the path that the fight sweeps.
@@ -196,7 +178,6 @@ float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
     const float kicking = std::clamp((lift / body->hips_height - 0.25F) / 0.3F, 0.0F, 1.0F);
     blend(pose, other, kicking * (1 - state.animation.weight()), body->leg_masks[side], pose);
   }
-  free_kicking_leg();
   placement.rotation = ledgework::detail::part_of_turn(state.slope, 1 - upright) * placement.rotation;
   return raise;
 }
