@@ -1,5 +1,7 @@
 # Compiles every header alone, and all of them together under the macros of engine and system headers.
 
+option(LEDGEWORK_CHECK_DETAIL "Compile every header of the detail folders alone too" OFF)
+
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
   "${PROJECT_SOURCE_DIR}/include/*.hpp")
 list(FILTER headers EXCLUDE REGEX "${absent_headers}")
@@ -43,6 +45,9 @@ list(TRANSFORM waiting REPLACE "^[0-9]+ " "")
 set(sources "")
 while(waiting)
   list(POP_FRONT waiting top)
+  if(top MATCHES "/detail/" AND NOT LEDGEWORK_CHECK_DETAIL AND NOT LEDGEWORK_LINT)
+    continue()
+  endif()
   set(first ${top})
   set(chain "#include <${top}>\n")
   foreach(header IN LISTS waiting)
