@@ -175,7 +175,8 @@ float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
     const ledgework::PosedSkeleton unplanted = {body->physique.rig.skeleton, other};
     const float lift =
         model_transform(unplanted, body->legs[side].limb.end).translation.dot(body->physique.axes.col(1));
-    const float kicking = std::clamp((lift / body->hips_height - 0.25F) / 0.3F, 0.0F, 1.0F);
+    const float kicking =
+        std::clamp(((lift - body->legs[side].ankle_height) / body->hips_height - 0.08F) / 0.15F, 0.0F, 1.0F);
     blend(pose, other, kicking * (1 - state.animation.weight()), body->leg_masks[side], pose);
   }
   placement.rotation = ledgework::detail::part_of_turn(state.slope, 1 - upright) * placement.rotation;

@@ -115,6 +115,24 @@ class Fight {
     return true;
   }
 
+  /// Gives the first 24 parts of its body as they are drawn, in world space and in the rig's order. Between moves,
+  /// blows then meet those and not its stance, as when it runs, crouches or stands on a slope. They move with its
+  /// placement until the next call, and keep the rig's radii. With none, or with one that is not finite, it is in its
+  /// stance.
+  bool pose_body(FighterId id, std::span<const Capsulef> parts) {
+    detail::FighterSlot* slot = state_.find(id);
+    if (slot == nullptr) return false;
+    slot->drawn_count = 0;
+    if (!detail::is_placed(slot->fighter) || !std::all_of(parts.begin(), parts.end(), detail::is_sound<float>))
+      return false;
+    for (const Capsulef& part : parts.first(detail::lesser(parts.size(), detail::FighterSlot::most_drawn))) {
+      const std::size_t place = 2 * std::size_t{slot->drawn_count++};
+      slot->drawn[place] = detail::similarity::within(slot->fighter.placement, {part.a}).translation;
+      slot->drawn[place + 1] = detail::similarity::within(slot->fighter.placement, {part.b}).translation;
+    }
+    return true;
+  }
+
   /// A `dt` that is negative or not finite counts as 0, which still answers presses and hands over events.
   void update(const FightContext& context, float dt) {
     detail::FightSlices(state_, context.assets_).play(detail::is_finite(dt) ? detail::lesser(dt, longest_update) : 0);

@@ -18,6 +18,8 @@ struct FightAssets {
   HostRef<float> world = {};
   NavBorders borders = {};
   FightSettings settings = {};
+  /// Of the rigs, in model space.
+  float tallest = 0;
 };
 
 [[nodiscard]] inline FightSettings usable_settings(FightSettings settings) {
@@ -44,7 +46,11 @@ class FightContext {
   template <RayCaster<float> Host>
   requires std::is_object_v<Host> FightContext(const MoveSet& moves, std::span<const FighterRig* const> rigs,
                                                Host& world, NavBorders borders = {}, const FightSettings& settings = {})
-      : assets_{&moves, rigs, detail::refer_to_host<float>(world), borders, detail::usable_settings(settings)} {}
+      : assets_{&moves, rigs, detail::refer_to_host<float>(world), borders, detail::usable_settings(settings)} {
+    for (const FighterRig* rig : rigs) {
+      if (rig != nullptr) assets_.tallest = detail::greater(assets_.tallest, detail::FighterRigAccess::of(*rig).height);
+    }
+  }
 
  private:
   friend Fight;

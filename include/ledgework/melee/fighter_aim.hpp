@@ -21,6 +21,8 @@ struct BlowQuery {
   std::span<const Capsulef> body = {};
   Vec3f target_feet = Vec3f(0, 0, 0);
   float target_height = 1.8F;
+  /// How far the attacker can go toward the target, as when cover is in the way.
+  float room = detail::largest<float>;
 };
 
 struct BlowAim {
@@ -38,19 +40,28 @@ namespace detail {
 /// The first time in a window at which the tip is, within a hair, as far ahead as it gets.
 [[nodiscard]] inline float furthest_ahead(const FighterRigData& rig, const SwingPathf& path, float opens,
                                           float closes) {
-  constexpr int looks = 32;
-  const auto time_of = [&](int look) { return opens + (closes - opens) * static_cast<float>(look) / looks; };
-  std::array<float, looks + 1> ahead = {};
-  for (int look = 0; look <= looks; ++look) ahead[std::size_t(look)] = rig.forward.dot(path.at(time_of(look)).b);
-  const float enough = *std::max_element(ahead.begin(), ahead.end()) - path.tolerance() * 2;
-  int look = 1;
-  while (look < looks && ahead[std::size_t(look)] < enough && ahead[0] < enough) ++look;
-  return time_of(look);
+  constexpr std::size_t looks = 24;
+  // No sooner than this, so that there is time to aim.
+  const float earliest = opens + (closes - opens) / looks;
+  float best = earliest;
+  for (int pass = 0; pass < 2; ++pass) {
+    const float step = (closes - opens) / looks;
+    std::array<float, looks + 1> ahead = {};
+    for (std::size_t i = 0; i <= looks; ++i) ahead[i] = rig.forward.dot(path.at(opens + step * float(i)).b);
+    const float enough = *std::max_element(ahead.begin(), ahead.end()) - path.tolerance();
+    std::size_t look = 0;
+    while (look < looks && ahead[look] < enough) ++look;
+    best = opens + step * float(look);
+    opens = greater(opens, best - step);
+    closes = lesser(closes, best + step);
+  }
+  return greater(best, earliest);
 }
 
 /// The point on the axis of a part that is at about the height of `level`, and first in the way along `toward`.
+/// `band` is how far under and over `level` the strike can get.
 [[nodiscard]] inline Spheref spot_on_body(std::span<const Capsulef> body, const Vec3f& level, const Vec3f& toward,
-                                          const Vec3f& up) {
+                                          const Vec3f& up, const std::array<float, 2>& band) {
   Spheref best = {level, 0};
   float least = largest<float>;
   for (const Capsulef& part : body) {
@@ -64,8 +75,10 @@ namespace detail {
     const float share = along.squaredNorm() > 0 ? clamped(-a.dot(along) / along.squaredNorm(), 0, 1) : 0;
     const Vec3f point = part.a + (part.b - part.a) * share;
     const Vec3f offset = point - level;
-    const float cost = 3 * std::abs(up.dot(offset)) + std::abs(up.cross(toward).dot(offset)) + toward.dot(offset) / 2 -
-                       2 * part.radius;
+    // A part that could only be grazed is a last resort.
+    const float beyond = greater(band[0] - up.dot(offset), up.dot(offset) - band[1]) - part.radius / 4;
+    const float cost = 20 * greater(beyond, 0) + 3 * std::abs(up.dot(offset)) + std::abs(up.cross(toward).dot(offset)) +
+                       toward.dot(offset) / 2 - 2 * part.radius;
     if (cost >= least) continue;
     least = cost;
     best = {point, part.radius};
@@ -120,26 +133,39 @@ struct BentTip {
   const Vec3f gradient = std::abs(tilt) > 0 ? Vec3f(flattened(query.ground_normal, up) / -tilt) : Vec3f(0, 0, 0);
 
   // On a slope the floor depends on where it stands, which depends on the bend, which depends on the floor.
-  BlowAim aim = {time, from};
   Vec3f way = flattened(to_target, up) - toward * (scale * ahead.dot(shape.b) + rig.radius * scale / 2);
-  for (int round = 0; round < (gradient.isZero(1e-3F) ? 1 : 3); ++round) {
-    const float floor = gradient.dot(way);
-    const float level = clamped(wanted, floor + lowest, floor + highest);
-    const Spheref spot = spot_on_body(query.body, query.target_feet + up * (level - up.dot(to_target)), toward, up);
-    const Vec3f to_spot = spot.centre - from.translation;
-    const Vec3f tip = bent.at(bent.pitch_for((up.dot(to_spot) - floor) / scale, -most, most / 2));
-    const float off_level = up.dot(to_spot) - floor - rig.up.dot(tip) * scale;
-    const float touch = std::sqrt(greater(squared(spot.radius + shape.radius * scale) - squared(off_level), 0));
-    const Vec3f reach = flattened(from.vector(tip), up);
-    way = flattened(to_spot, up) - toward * (reach.norm() + touch - lesser(bite, touch + spot.radius));
-    const float yaw = std::atan2(up.dot(reach.cross(toward)), reach.dot(toward));
-    aim = {time,
-           {from.translation + way + up * gradient.dot(way), unit_turn<float>(turn_about(up, yaw) * from.rotation),
-            from.scale},
-           bent.moment.bend,
-           spot.centre};
+  float short_by = 0;
+  const auto aim_lower = [&](float share) {
+    BlowAim aim;
+    for (int round = 0; round < (gradient.isZero(1e-3F) ? 1 : 3); ++round) {
+      const float floor = gradient.dot(way);
+      const float level = std::lerp(clamped(wanted, floor + lowest, floor + highest), floor + lowest, share);
+      const Spheref spot = spot_on_body(query.body, query.target_feet + up * (level - up.dot(to_target)), toward, up,
+                                        {floor + lowest - level, floor + highest - level});
+      const Vec3f to_spot = spot.centre - from.translation;
+      const Vec3f tip = bent.at(bent.pitch_for((up.dot(to_spot) - floor) / scale, -most, most / 2));
+      const float off_level = up.dot(to_spot) - floor - rig.up.dot(tip) * scale;
+      const float touch = std::sqrt(greater(squared(spot.radius + shape.radius * scale) - squared(off_level), 0));
+      const Vec3f reach = flattened(from.vector(tip), up);
+      const Vec3f line = unit_or<float>(flattened(to_spot, up), toward);
+      way = flattened(to_spot, up) - line * (reach.norm() + touch - lesser(bite, touch + spot.radius));
+      short_by = way.dot(line) - query.room;
+      const Quatf yaw = turn_about(up, std::atan2(up.dot(reach.cross(line)), reach.dot(line)));
+      const Vec3f feet = from.translation + way + up * gradient.dot(way);
+      aim = {time, {feet, unit_turn<float>(yaw * from.rotation), from.scale}, bent.moment.bend, spot.centre};
+    }
+    return aim;
+  };
+  // One that cannot get near enough leans in, and strikes lower.
+  constexpr int leans = 8;
+  BlowAim best = aim_lower(0);
+  float least = short_by;
+  for (int lean = 1; lean <= leans && least > 0 && most > 0; ++lean) {
+    const BlowAim aim = aim_lower(static_cast<float>(lean) / leans);
+    if (short_by < least) best = aim;
+    least = lesser(least, short_by);
   }
-  return aim;
+  return best;
 }
 
 }  // namespace detail
@@ -155,7 +181,7 @@ struct BentTip {
   const std::size_t strike = data.find_strike(query.strike);
   const float rise = unit_or<float>(settings.up, Vec3f::UnitY()).dot(query.target_feet - query.attacker.translation);
   const float sum = rise + query.opens + query.closes + query.target_height + query.ground_normal.sum() +
-                    settings.max_rise + settings.max_bend + settings.bite;
+                    settings.max_rise + settings.max_bend + settings.bite + query.room / 2;
   if (clip == nullptr || strike >= data.strikes.size() || query.body.empty() || !is_finite(sum) ||
       !is_placed({.placement = query.attacker, .pelvis_raise = query.pelvis_raise}) ||
       std::abs(rise) > settings.max_rise || !std::all_of(query.body.begin(), query.body.end(), is_sound<float>)) {

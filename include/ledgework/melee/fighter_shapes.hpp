@@ -16,6 +16,8 @@ struct FighterMoment {
   Transformf placement = {};
   Quatf bend = Quatf(1, 0, 0, 0);
   float pelvis_raise = 0;
+  /// Model space: both ends of each part as the host has drawn it, if that is to replace the clip's.
+  std::span<const Vec3f> drawn = {};
 
   /// Model space: what `bend_chain` and the pelvis do to whatever is carried by so many of the spine's joints.
   [[nodiscard]] Transformf correction(std::size_t carriers) const {
@@ -44,7 +46,12 @@ struct FighterMoment {
     return {place.point(shape.a), place.point(shape.b), shape.radius * place.scale.x()};
   }
 
-  [[nodiscard]] Capsulef part(std::size_t place) const { return in_world(clip.key_at(place, time), rig.parts[place]); }
+  [[nodiscard]] Capsulef part(std::size_t place) const {
+    const Capsulef shape = clip.key_at(place, time);
+    if (2 * place + 1 >= drawn.size()) return in_world(shape, rig.parts[place]);
+    return {placement.point(drawn[2 * place]), placement.point(drawn[2 * place + 1]),
+            shape.radius * placement.scale.x()};
+  }
 
   /// The lowest and highest of the body's surface over the clip's floor, as shares of its height.
   [[nodiscard]] std::array<float, 2> extent() const {
@@ -82,7 +89,7 @@ struct FighterMoment {
 
 }  // namespace detail
 
-/// Writes the parts of the body that blows are tested against, in world space, and returns those that it had room for.
+/// Writes the parts of the body as the rig has them, in world space, and returns those that it had room for.
 inline std::span<Capsulef> body_shapes(const FighterRig& rig, const Fighter& fighter, const FighterStatus& status,
                                        std::span<Capsulef> room) {
   const detail::FighterMoment now = detail::moment_of(detail::FighterRigAccess::of(rig), fighter, status);

@@ -18,6 +18,9 @@ struct FightFooting {
   /// The cosine of 50 degrees. Anything steeper is a wall.
   static constexpr float steepest = 0.643F;
 
+  /// Just over the highest step.
+  [[nodiscard]] float knee() const { return lesser(step_height * 1.05F, height / 2); }
+
   /// With a unit normal that faces the ray.
   [[nodiscard]] std::optional<RayHitf> cast(const Rayf& ray) const {
     std::optional<RayHitf> hit = host.cast(host.host, ray);
@@ -53,7 +56,7 @@ struct FightFooting {
     const Vec3f wanted = step;
     const Vec3f ahead = unit_or<float>(step, any_perpendicular(up));
     const Vec3f aside = up.cross(ahead);
-    const float low = lesser(step_height * 1.05F, height / 2);
+    const float low = knee();
     FixedList<Vec3f, 15> normals;
     FixedList<float, 15> gaps;
     for (const float level : {low, (low + height) / 2, height - radius / 2}) {

@@ -32,7 +32,12 @@ struct FighterBody {
   [[nodiscard]] float radius() const { return rig->radius * placement().scale.x(); }
   [[nodiscard]] float height() const { return rig->height * placement().scale.x(); }
   [[nodiscard]] Vec3f chest() const { return placement().point(rig->up * (rig->height * 0.75F)); }
-  [[nodiscard]] FighterMoment moment() const { return moment_of(*rig, slot->fighter, slot->status); }
+  [[nodiscard]] FighterMoment moment() const {
+    FighterMoment now = moment_of(*rig, slot->fighter, slot->status);
+    if (!slot->status.play)
+      now.drawn = std::span(slot->drawn).first(2 * lesser<std::size_t>(slot->drawn_count, FighterSlot::most_drawn));
+    return now;
+  }
 };
 
 struct FightSenses {
@@ -56,6 +61,13 @@ struct FightSenses {
     return body_of(slot != nullptr && slot->is_alive() ? slot : nullptr);
   }
 
+  /// A cheap test, before a fighter's rig is looked up: whether it is within `reach` and the size of the largest body.
+  [[nodiscard]] bool is_around(const FighterSlot& slot, const Vec3f& place, float reach) const {
+    const Transformf& other = slot.fighter.placement;
+    return slot.is_used &&
+           (other.translation - place).squaredNorm() <= squared(reach + 1.5F * assets.tallest * other.scale.x());
+  }
+
   [[nodiscard]] FightFooting footing(const FighterBody& body) const {
     return {assets.world, up(), body.radius(), body.height(), assets.settings.step_height};
   }
@@ -73,6 +85,7 @@ struct FightSenses {
     FighterBody best;
     float least = largest<float>;
     for (const FighterSlot& candidate : state.slots) {
+      if (!is_around(candidate, self.feet(), assets.settings.target_range)) continue;
       const FighterBody other = living(candidate.id);
       if (!other || candidate.is_dying || !are_foes(slot, candidate)) continue;
       const Vec3f offset = other.feet() - self.feet();
@@ -140,6 +153,14 @@ struct FightSenses {
     return bodies;
   }
 
+  /// Seconds to a pair's first damage, or 0.
+  [[nodiscard]] float first_contact(const MoveSource& move) const {
+    for (const MoveEventSource& event : move.events) {
+      if (event.kind == MoveEventKind::damage) return event.frame / assets.moves->frames_per_second();
+    }
+    return 0;
+  }
+
   /// Whether the fighter can play the move here and now. For a pair it writes the place.
   [[nodiscard]] bool has_room(const FighterBody& self, const FighterBody& target, const MoveSource& move, bool snap,
                               PairPlacement& place) const {
@@ -157,7 +178,8 @@ struct FightSenses {
                            .duration = duration,
                            .slide = move.slide,
                            .anchor = move.anchor,
-                           .wall_normal = -self.rig->forward};
+                           .wall_normal = -self.rig->forward,
+                           .in_place_by = first_contact(move)};
     PairRequest request = {self.placement(), target.placement(), snap ? PairEntry::snap : PairEntry::blend};
     request.attacker.translation -= self.slot->travel.lift;
     request.defender.translation -= target.slot->travel.lift;
@@ -166,8 +188,8 @@ struct FightSenses {
     return result.placement.has_value();
   }
 
-  /// Where feet get to in a level move, past walls and the other fighters.
-  [[nodiscard]] Vec3f walked(const FighterBody& self, Vec3f feet, const Vec3f& move, FighterId ignored = {}) const {
+  /// Where feet get to in a level move, past walls and the other fighters. To `struck` they may come twice as close.
+  [[nodiscard]] Vec3f walked(const FighterBody& self, Vec3f feet, const Vec3f& move, FighterId struck = {}) const {
     constexpr float most_steps = 1024;
     const FightFooting ground = footing(self);
     const float length = move.norm();
@@ -177,12 +199,14 @@ struct FightSenses {
     for (int i = 0; i < static_cast<int>(count); ++i) {
       Vec3f step = stride;
       for (const FighterSlot& slot : state.slots) {
-        const FighterBody other = &slot == self.slot || slot.id == ignored ? FighterBody() : living(slot.id);
+        const FighterBody other =
+            &slot != self.slot && is_around(slot, feet, self.height()) ? living(slot.id) : FighterBody();
         if (!other) continue;
         const Vec3f offset = other.feet() - feet;
         if (up().dot(offset) > self.height() / 2 || -up().dot(offset) > other.height() / 2) continue;
         const Vec3f toward = unit_or<float>(flattened(offset, up()), Vec3f::Zero());
-        const float gap = greater(toward.dot(offset) - self.radius() - other.radius(), 0);
+        const float apart = (self.radius() + other.radius()) * (slot.id == struck ? 0.5F : 1.0F);
+        const float gap = greater(toward.dot(offset) - apart, 0);
         step -= toward * greater(step.dot(toward) - gap, 0);
       }
       const Vec3f next = ground.stepped(feet, step);
@@ -195,6 +219,19 @@ struct FightSenses {
   /// Radians about up from one direction to another.
   [[nodiscard]] float yaw_between(const Vec3f& from, const Vec3f& to) const {
     return std::atan2(up().dot(from.cross(to)), flattened(from, up()).dot(to));
+  }
+
+  /// How far a body can go toward a place before something too high to step on stops it.
+  [[nodiscard]] float room_toward(const FighterBody& self, const Vec3f& feet, const Vec3f& place) const {
+    const Vec3f offset = flattened<float>(place - feet, up());
+    const Vec3f toward = unit_or<float>(offset, self.forward());
+    const FightFooting ground = footing(self);
+    const auto hit = ground.cast({feet + up() * ground.knee(), toward, greater(offset.norm(), self.radius())});
+    // Stairs and slopes lean away, so a higher ray does not meet them as soon.
+    if (!hit || !ground.cast({feet + up() * (2 * ground.knee()), toward, hit->distance + self.radius() / 2})) {
+      return largest<float>;
+    }
+    return hit->distance - self.radius() / greater(-hit->normal.dot(toward), 0.5F);
   }
 
   /// For a blow that lands in `seconds`, on the target as its own move will have carried it by then.
@@ -219,6 +256,7 @@ struct FightSenses {
                        .target_height = target.height()};
     query.attacker.translation -= self.slot->travel.lift;
     if (const auto floor = footing(self).ground(query.attacker.translation)) query.ground_normal = floor->normal;
+    query.room = room_toward(self, query.attacker.translation, query.target_feet);
     // Whatever the clip itself rises by then is as good as a raised pelvis.
     query.pelvis_raise += self.placement().scale.x() * self.rig->up.dot(own.clip.root.at(blow.contact).translation -
                                                                         own.clip.root.at(0).translation);

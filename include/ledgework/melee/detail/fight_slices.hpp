@@ -86,6 +86,20 @@ class FightSlices {
             {{from.a + half}, {(to.a + to.b) / 2, shortest_turn<float>(half, to.b - to.a)}}};
   }
 
+  /// Holds all that a strike sweeps in a step, with room for its arc.
+  [[nodiscard]] static Spheref bounds_of(const SwingPathf& path, const SwingStepf& step) {
+    const auto shape_at = [&](float time, const Transformf& attacker, const Transformf& correction) {
+      const Transformf place = similarity::chain(attacker, correction);
+      const Capsulef shape = path.at(time);
+      return Capsulef{place.point(shape.a), place.point(shape.b), shape.radius * place.scale.x()};
+    };
+    const Capsulef from = shape_at(step.from, step.attacker.from, step.correction.from);
+    const Capsulef half = shape_at((step.from + step.to) / 2, step.attacker.from, step.correction.from);
+    const Capsulef to = shape_at(step.to, step.attacker.to, step.correction.to);
+    return {(half.a + half.b) / 2,
+            (half.b - half.a).norm() / 2 + half.radius + 2 * (displacement(from, half) + displacement(half, to))};
+  }
+
   /// A wall may lie between the attacker and the point, or between the point and a target whose arm pokes through it.
   [[nodiscard]] bool is_in_the_open(const FighterBody& self, const FighterBody& target, const Vec3f& point) const {
     const auto is_clear_from = [&](const FighterBody& body) {
@@ -96,16 +110,18 @@ class FightSlices {
     return is_clear_from(self) && is_clear_from(target);
   }
 
-  void sweep_target(const FighterBody& self, const FighterBody& target, std::size_t place, const ArmStepf& step) {
+  void sweep_target(const FighterBody& self, const FighterBody& target, std::size_t place, const ArmStepf& step,
+                    const Spheref& bounds) {
     const MoveCue& cue = self.slot->run.room[place];
     const SwingPathf& path = self.moment().clip.strikes[self.rig->find_strike(cue.name)];
-    const Capsulef shape = path.at(step.swing.to);
-    const float reach = (greater(shape.a.norm(), shape.b.norm()) + shape.radius) * self.placement().scale.x();
-    if ((target.feet() - self.feet()).norm() > reach + self.height() + 1.5F * target.height()) return;
     const FighterMoment from = target.moment();
     const FighterMoment to = moment_after(target);
     for (std::size_t part = 0; part < from.rig.parts.size(); ++part) {
-      HitShapef body = moving(from.part(part), to.part(part));
+      const Capsulef before = from.part(part);
+      const Capsulef after = to.part(part);
+      const float gap = (nearest_on_segment(before.a, before.b, bounds.centre) - bounds.centre).norm() - before.radius;
+      if (gap > bounds.radius + 2 * displacement(before, after)) continue;
+      HitShapef body = moving(before, after);
       body.motion = step.part_of(body.motion);
       std::optional<Impactf> impact = first_impact_within(path, step.swing, body, cue.from, cue.until);
       if (!impact || !is_in_the_open(self, target, impact->point)) continue;
@@ -134,10 +150,12 @@ class FightSlices {
       if (strike >= self.rig->strikes.size()) continue;
       const std::size_t carriers = self.rig->strikes[strike].carriers;
       const auto search = [&](const ArmStepf& step) {
+        const Spheref bounds = bounds_of(from.clip.strikes[strike], step.swing);
         for (const FighterSlot& other : state_.slots) {
+          if (!senses_.is_around(other, bounds.centre, bounds.radius)) continue;
           const FighterBody target = senses_.living(other.id);
           if (target && are_foes(slot, other) && slot.travel.can_hit(place, other.id)) {
-            sweep_target(self, target, place, step);
+            sweep_target(self, target, place, step, bounds);
           }
         }
         return std::optional<HitStopCuef>();

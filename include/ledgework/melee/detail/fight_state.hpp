@@ -78,6 +78,14 @@ struct MoveTravel {
 };
 
 struct FighterSlot {
+  static constexpr std::size_t most_drawn = 24;
+
+  [[nodiscard]] static std::array<Vec3f, 2 * most_drawn> no_points() {
+    std::array<Vec3f, 2 * most_drawn> points;
+    points.fill(Vec3f(0, 0, 0));
+    return points;
+  }
+
   FighterId id = {};
   bool is_used = false;
   Fighter fighter = {};
@@ -92,6 +100,9 @@ struct FighterSlot {
   Name deaths = {};
   std::uint64_t plays = 0;
   MoveVariety variety = MoveVariety(0);
+  /// Model space: both ends of the parts that the host has posed.
+  std::uint32_t drawn_count = 0;
+  std::array<Vec3f, 2 * most_drawn> drawn = no_points();
 
   [[nodiscard]] bool is_paired() const {
     return status.mode == FighterMode::holding || status.mode == FighterMode::held;
@@ -196,6 +207,7 @@ struct FightFields {
       all("status", slot.status);
       all("move", slot.run, slot.travel);
       all("flinch", slot.flinch);
+      all("body", slot.drawn_count, slot.drawn);
       all("press", slot.pressed, slot.press_age);
     }
     // A count that was read back from a damaged file must not ask for all of memory.

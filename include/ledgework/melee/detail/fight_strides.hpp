@@ -38,7 +38,7 @@ class StridePlanner {
     const Vec3f travel = flattened<float>(stride_.placement.translation - self_.feet(), senses_.up());
     if (!aim()) straighten();
     stride_.placement.translation =
-        senses_.walked(self_, self_.feet() - slot_.travel.lift, travel + stride_.slid) + stride_.lift;
+        senses_.walked(self_, self_.feet() - slot_.travel.lift, travel + stride_.slid, struck_) + stride_.lift;
     return stride_;
   }
 
@@ -129,6 +129,7 @@ class StridePlanner {
       return false;
     turn_by(twist_angle<float>(place.rotation * stride_.placement.rotation.conjugate(), senses_.up()), share);
     bend_toward(goal->bend, share, bend_speed);
+    struck_ = target.slot->id;
     return true;
   }
 
@@ -140,6 +141,8 @@ class StridePlanner {
   FightStride stride_;
   /// Seconds of the slice in which it is not paused.
   float played_ = 0;
+  /// Whom it has placed itself for.
+  FighterId struck_ = {};
 };
 
 }  // namespace ledgework::detail
