@@ -177,6 +177,11 @@ float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
         model_transform(unplanted, body->legs[side].limb.end).translation.dot(body->physique.axes.col(1));
     const float kicking =
         std::clamp(((lift - body->legs[side].ankle_height) / body->hips_height - 0.08F) / 0.15F, 0.0F, 1.0F);
+    // A foot that hangs off the root does not come down with the pelvis by itself.
+    if (const int foot = body->legs[side].limb.end; !ledgework::detail::descends_from(unplanted, foot, hips)) {
+      ledgework::detail::move_joint(unplanted, foot,
+                                    ledgework::Vec3f(body->physique.axes.col(1) * (raise / placement.scale.x())));
+    }
     blend(pose, other, kicking * (1 - state.animation.weight()), body->leg_masks[side], pose);
   }
   placement.rotation = ledgework::detail::part_of_turn(state.slope, 1 - upright) * placement.rotation;

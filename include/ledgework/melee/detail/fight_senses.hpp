@@ -227,10 +227,12 @@ struct FightSenses {
     const Vec3f toward = unit_or<float>(offset, self.forward());
     const FightFooting ground = footing(self);
     const auto hit = ground.cast({feet + up() * ground.knee(), toward, greater(offset.norm(), self.radius())});
-    // Stairs and slopes lean away, so a higher ray does not meet them as soon.
-    if (!hit || !ground.cast({feet + up() * (2 * ground.knee()), toward, hit->distance + self.radius() / 2})) {
-      return largest<float>;
-    }
+    if (!hit || hit->normal.dot(up()) > FightFooting::steepest) return largest<float>;
+    // A stair is no higher than a step over the ground just before it.
+    const Vec3f before = feet + toward * greater(hit->distance - self.radius() / 4, 0);
+    const auto floor = ground.cast({before + up() * ground.knee(), -up(), 2 * ground.knee()});
+    const float level = 2 * ground.knee() - (floor ? floor->distance : ground.knee());
+    if (!ground.cast({before + up() * level, toward, self.radius() / 2})) return largest<float>;
     return hit->distance - self.radius() / greater(-hit->normal.dot(toward), 0.5F);
   }
 
