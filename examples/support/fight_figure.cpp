@@ -76,6 +76,8 @@ struct FightFigure::Parts {
     float sidestep = 0;
     float sidestep_rate = 0;
     bool backs_off = false;
+    /// The last that it returned.
+    float pelvis_raise = 0;
     ledgework::Quatf slope = ledgework::Quatf(1, 0, 0, 0);
   } state;
   const fight_figure::Armament* armament = fight_figure::armaments.data();
@@ -91,7 +93,8 @@ struct FightFigure::Parts {
   void steer(bool is_free, float dt);
   void walk();
   void hold_guard(const ledgework::JointMask& mask, float weight);
-  float stand_on(const Ground& ground, float dt);
+  void hold_pelvis(float shift);
+  float stand_on(const Ground& ground, float dt, bool is_paused);
   void place_weapon();
 };
 
@@ -157,7 +160,21 @@ void FightFigure::Parts::walk() {
   bend_chain(posed(), spine, {.turn = turn.conjugate()});
 }
 
-float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
+/// Moves the pelvis up, in metres, and leaves the feet where they are.
+void FightFigure::Parts::hold_pelvis(float shift) {
+  std::array<ledgework::Vec3f, 2> ankles;
+  for (std::size_t side = 0; side < 2; ++side)
+    ankles[side] = model_transform(posed(), body->legs[side].limb.end).translation;
+  const ledgework::PosedSkeleton held = posed();
+  ledgework::detail::move_joint(held, body->physique.roles[ledgework::Role::hips],
+                                ledgework::Vec3f(body->physique.axes.col(1) * (shift / placement.scale.x())));
+  for (std::size_t side = 0; side < 2; ++side) {
+    const ledgework::LimbJointsf& limb = body->legs[side].limb;
+    reach(held, limb, ledgework::LimbGoal<float>{.target = ankles[side], .rotation = model_rotation(held, limb.end)});
+  }
+}
+
+float FightFigure::Parts::stand_on(const Ground& ground, float dt, bool is_paused) {
   const int hips = body->physique.roles[ledgework::Role::hips];
   const float height = model_transform(posed(), hips).translation.dot(body->physique.axes.col(1)) / body->hips_height;
   // From sitting to a deep crouch.
@@ -168,8 +185,14 @@ float FightFigure::Parts::stand_on(const Ground& ground, float dt) {
       upright < 1 ? fight_figure::slope_at(ground, placement.translation) : ledgework::Quatf(1, 0, 0, 0);
   state.slope = state.slope.slerp(1 - std::exp(-dt / settle_time), goal).normalized();
   other = pose;
-  const float raise = plant_feet(posed(), hips, body->legs, state.feet, ground,
-                                 ledgework::FeetQueryf{.placement = placement, .weight = upright}, {}, dt);
+  float raise = plant_feet(posed(), hips, body->legs, state.feet, ground,
+                           ledgework::FeetQueryf{.placement = placement, .weight = upright}, {}, dt);
+  // A hit-stop shows the moment of impact, which the fight found with the pelvis at its last height.
+  if (is_paused) {
+    hold_pelvis(state.pelvis_raise - raise);
+    raise = state.pelvis_raise;
+  }
+  state.pelvis_raise = raise;
   // A foot that a move holds high is kicking, and must stay on the path that the fight sweeps.
   for (std::size_t side = 0; side < body->legs.size(); ++side) {
     const ledgework::PosedSkeleton unplanted = {body->physique.rig.skeleton, other};
@@ -233,7 +256,8 @@ float FightFigure::update(const ledgework::Transformf& placement, const ledgewor
   parts.state.animation.follow(status, setup, step);
   parts.state.animation.play(parts.pose, setup, parts.other);
   if (parts.armament->length > 0) parts.hold_guard(parts.body->weapon_arm, parts.share_of(Carry::on_guard));
-  const float raise = ground ? parts.stand_on(ground, step) : 0;
+  const float speed = status.stop.body_speed();
+  const float raise = ground ? parts.stand_on(ground, step * speed, speed <= 0) : 0;
   parts.state.animation.finish(parts.posed(), status, setup, parts.other);
   local_to_model(rig().skeleton, parts.pose, parts.model);
   parts.place_weapon();
