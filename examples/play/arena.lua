@@ -55,6 +55,8 @@ move "throw" {
 }
 move "finisher" {
   from = "pair", clip = "finisher", defender_clip = "finished", priority = "finisher",
+  -- The victim flies far, so the two may slide well away from a wall first.
+  slide = 2.2,
   when = { target_stunned = true, target_health = at_most(0.55) },
   cameras = { "low_orbit", "overhead" },
   events = {

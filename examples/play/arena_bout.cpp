@@ -2,6 +2,7 @@
 
 #include "arena_bout.hpp"
 
+#include "support/fight_clips.hpp"
 #include "support/rig_file.hpp"
 #include "support/solids.hpp"
 
@@ -118,6 +119,11 @@ void Bout::update(float dt) {
   for (Actor& actor : actors) {
     ledgework::Fighter& fighter = *fight.find(actor.id);
     fighter.pelvis_raise = actor.figure.update(fighter.placement, status(actor), actor.weapon, dt, ground);
+    // So that blows meet the body as it is drawn, even while it runs.
+    parts_.clear();
+    for (const support::FightShape& part : support::mannequin_hit_shapes())
+      parts_.push_back(actor.figure.shape(part.name));
+    fight.pose_body(actor.id, parts_);
     actor.stun = std::max(actor.stun - dt, 0.0F);
   }
 }

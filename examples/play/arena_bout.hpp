@@ -80,6 +80,7 @@ class Bout {
   support::NavMesh mesh_;
   ledgework::DetourNavigator navigator_;
   std::vector<ledgework::BehaviourTarget> targets_;
+  std::vector<ledgework::Capsulef> parts_;
   std::uint64_t seed_ = 0;
   /// Seconds for which the player has been held.
   float held_for_ = 0;

@@ -43,7 +43,7 @@ inline constexpr std::array<Spawn, 17> spawns = {{{"brawl", &thug_class, 0.5F, 5
                                                   {"wall", &thug_class, 0, 1.7F},
                                                   {"stairs", &thug_class, 0, 2},
                                                   {"slope", &thug_class, 0, 2},
-                                                  {"cover", &thug_class, 0, 2.35F},
+                                                  {"cover", &thug_class, 0, 2.05F},
                                                   {"pane", &thug_class, 0, 1.2F},
                                                   {"corridor", &thug_class, 0, 2},
                                                   {"corridor", &thug_class, 0, 7},

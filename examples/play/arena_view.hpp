@@ -8,7 +8,7 @@
 namespace play {
 
 struct ViewRules {
-  ledgework::FightCameraSettings camera = {};
+  ledgework::FightCameraSettings camera = {.frame_radius = 1.6F};
   ledgework::ShakeSettings shake = {};
   bool side_camera = true;
   bool animated = true;
