@@ -38,7 +38,7 @@ Playground make_arena() {
   arena.stations = {{"brawl", {0, 0, -3}},        {"duel", {0, 0, -1}},
                     {"brute", {0, 0, -1}},        {"wall", {-3, 0, half - 3}},
                     {"stairs", {5, 0, 5.5F}},     {"slope", {11.5F, 0, 5.8F}},
-                    {"cover", {-9, 0, 2.3F}},        {"pane", {-7.2F, 0, -8}, {1, 0, 0}},
+                    {"cover", {-9, 0, 2.3F}},     {"pane", {-7.2F, 0, -8}, {1, 0, 0}},
                     {"corridor", {12.9F, 0, -9}}, {"rescue", {0, 0, -1}}};
   return arena;
 }
