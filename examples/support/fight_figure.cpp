@@ -76,8 +76,7 @@ struct FightFigure::Parts {
     float sidestep = 0;
     float sidestep_rate = 0;
     bool backs_off = false;
-    /// The last that it returned.
-    float pelvis_raise = 0;
+
     ledgework::Quatf slope = ledgework::Quatf(1, 0, 0, 0);
   } state;
   const fight_figure::Armament* armament = fight_figure::armaments.data();
@@ -94,7 +93,7 @@ struct FightFigure::Parts {
   void walk();
   void hold_guard(const ledgework::JointMask& mask, float weight);
   void hold_pelvis(float shift);
-  float stand_on(const Ground& ground, float dt, bool is_paused);
+  float stand_on(const Ground& ground, float dt, const ledgework::FighterStatus& status);
   void place_weapon();
 };
 
@@ -174,7 +173,7 @@ void FightFigure::Parts::hold_pelvis(float shift) {
   }
 }
 
-float FightFigure::Parts::stand_on(const Ground& ground, float dt, bool is_paused) {
+float FightFigure::Parts::stand_on(const Ground& ground, float dt, const ledgework::FighterStatus& status) {
   const int hips = body->physique.roles[ledgework::Role::hips];
   const float height = model_transform(posed(), hips).translation.dot(body->physique.axes.col(1)) / body->hips_height;
   // From sitting to a deep crouch.
@@ -187,12 +186,11 @@ float FightFigure::Parts::stand_on(const Ground& ground, float dt, bool is_pause
   other = pose;
   float raise = plant_feet(posed(), hips, body->legs, state.feet, ground,
                            ledgework::FeetQueryf{.placement = placement, .weight = upright}, {}, dt);
-  // A hit-stop shows the moment of impact, which the fight found with the pelvis at its last height.
-  if (is_paused) {
-    hold_pelvis(state.pelvis_raise - raise);
-    raise = state.pelvis_raise;
+  // A hit-stop shows the moment of impact, with the pelvis where the fight had it.
+  if (status.stop.body_speed() <= 0) {
+    hold_pelvis(status.pelvis_raise - raise);
+    raise = status.pelvis_raise;
   }
-  state.pelvis_raise = raise;
   // A foot that a move holds high is kicking, and must stay on the path that the fight sweeps.
   for (std::size_t side = 0; side < body->legs.size(); ++side) {
     const ledgework::PosedSkeleton unplanted = {body->physique.rig.skeleton, other};
@@ -256,8 +254,8 @@ float FightFigure::update(const ledgework::Transformf& placement, const ledgewor
   parts.state.animation.follow(status, setup, step);
   parts.state.animation.play(parts.pose, setup, parts.other);
   if (parts.armament->length > 0) parts.hold_guard(parts.body->weapon_arm, parts.share_of(Carry::on_guard));
-  const float speed = status.stop.body_speed();
-  const float raise = ground ? parts.stand_on(ground, step * speed, speed <= 0) : 0;
+
+  const float raise = ground ? parts.stand_on(ground, step * status.stop.body_speed(), status) : 0;
   parts.state.animation.finish(parts.posed(), status, setup, parts.other);
   local_to_model(rig().skeleton, parts.pose, parts.model);
   parts.place_weapon();

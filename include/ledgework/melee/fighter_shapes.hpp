@@ -79,7 +79,7 @@ struct FighterMoment {
           clip != nullptr ? status.play.time : 0,
           fighter.placement,
           status.bend,
-          fighter.pelvis_raise};
+          status.pelvis_raise};
 }
 
 [[nodiscard]] inline bool is_placed(const Fighter& fighter) {

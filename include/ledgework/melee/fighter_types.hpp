@@ -80,10 +80,13 @@ struct FighterStatus {
   Quatf bend = Quatf(1, 0, 0, 0);
   /// `play.time` already obeys a pause. The other kinds need `apply_hit_stop`.
   HitStopf stop = {};
+  /// It sweeps to `Fighter::pelvis_raise`, so that a jump in that cannot carry a strike into a body. In a pause, draw
+  /// the pelvis at this height.
+  float pelvis_raise = 0;
 
   friend bool operator==(const FighterStatus& a, const FighterStatus& b) {
     return a.mode == b.mode && a.play == b.play && a.is_cut == b.is_cut && a.flinch == b.flinch && a.other == b.other &&
-           a.bend.coeffs() == b.bend.coeffs() && a.stop == b.stop;
+           a.bend.coeffs() == b.bend.coeffs() && a.stop == b.stop && a.pelvis_raise == b.pelvis_raise;
   }
 };
 

@@ -59,7 +59,8 @@ inline void end_move(FightState& state, FighterSlot& slot, MoveEnding ending) {
   slot.travel = {};
   slot.status = {.mode = slot.is_alive() ? FighterMode::free : FighterMode::dead,
                  .flinch = slot.status.flinch,
-                 .bend = slot.status.bend};
+                 .bend = slot.status.bend,
+                 .pelvis_raise = slot.status.pelvis_raise};
   if (partner != nullptr && ending != MoveEnding::finished && (was_held || partner->travel.is_on_its_feet)) {
     end_move(state, *partner, MoveEnding::partner_lost);
   }

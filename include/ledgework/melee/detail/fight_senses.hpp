@@ -252,7 +252,7 @@ struct FightSenses {
     for (std::size_t part = 0; part < then.rig.parts.size(); ++part) parts.push_back(then.part(part));
     BlowQuery query = {.opens = blow.from,
                        .attacker = self.placement(),
-                       .pelvis_raise = own.pelvis_raise,
+                       .pelvis_raise = self.slot->fighter.pelvis_raise,
                        .body = {parts.begin(), parts.size()},
                        .target_feet = then.placement.translation,
                        .target_height = target.height()};

@@ -76,6 +76,7 @@ class FightSlices {
     moment.time = stride.time;
     moment.placement = stride.placement;
     moment.bend = stride.bend;
+    moment.pelvis_raise = stride.pelvis_raise;
     return moment;
   }
 
@@ -176,6 +177,7 @@ class FightSlices {
     const FighterMoment before = self.moment();
     slot.fighter.placement = similarity::between(before.placement, stride.placement, share);
     status.bend = similarity::between<float>({.rotation = status.bend}, {.rotation = stride.bend}, share).rotation;
+    status.pelvis_raise = std::lerp(status.pelvis_raise, stride.pelvis_raise, share);
     slot.travel.slid += stride.slid * share;
     slot.travel.lift += (stride.lift - slot.travel.lift) * share;
     slot.travel.turn_left -= stride.turned * share;

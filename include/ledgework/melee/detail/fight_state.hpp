@@ -119,6 +119,7 @@ struct FightStride {
   Vec3f slid = Vec3f(0, 0, 0);
   Vec3f lift = Vec3f(0, 0, 0);
   float turned = 0;
+  float pelvis_raise = 0;
 };
 
 struct FightBlow {
@@ -188,7 +189,7 @@ struct FightFields {
       all(name, f.rig, f.placement, f.team, f.target, f.character_class, f.weapon, f.health, f.stunned, f.on_screen,
           f.facts, f.pelvis_raise);
     } else if constexpr (std::same_as<Type, FighterStatus>) {
-      all(name, f.mode, f.play, f.is_cut, f.flinch, f.other, f.bend, f.stop);
+      all(name, f.mode, f.play, f.is_cut, f.flinch, f.other, f.bend, f.stop, f.pelvis_raise);
     } else if constexpr (std::same_as<Type, FightEvent>) {
       all(name, f.kind, f.id, f.move, f.play, f.fighter, f.other, f.name, f.amount, f.age, f.time, f.duration, f.ending,
           f.point, f.normal, f.velocity, f.axis);

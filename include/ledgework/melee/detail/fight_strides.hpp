@@ -17,6 +17,7 @@ class StridePlanner {
         stride_{now_.time, self.placement(), slot_.status.bend, Vec3f(0, 0, 0), slot_.travel.lift} {
     HitStopf clock = slot_.status.stop;
     played_ = clock.update({.dt = seconds});
+    stride_.pelvis_raise = played_ > 0 ? slot_.fighter.pelvis_raise : now_.pelvis_raise;
   }
 
   [[nodiscard]] FightStride plan() && {
