@@ -22,7 +22,7 @@ class Graph {
 
   /// Null if there is none of that name.
   [[nodiscard]] const Animation* find(Name clip) const {
-    const std::size_t index = data_.animation_index.find(clip);
+    const std::size_t index = data_.animation_index.find(clip).value_or(detail::no_index);
     return index == detail::no_index ? nullptr : &data_.animations[index];
   }
 

@@ -98,7 +98,7 @@ class GraphBuilder {
     if (source.children.empty()) {
       ++clips_;
       takes_clip_ = takes_clip_ || node.is_requested;
-      if (!source.clip.empty()) node.animation = graph_.animation_index.find(source.clip);
+      if (!source.clip.empty()) node.animation = graph_.animation_index.find(source.clip).value_or(no_index);
       const bool is_blank = source.clip.empty() && depth == 0 && source.x_parameter.empty();
       if (node.animation == no_index && !node.is_requested && !is_blank)
         fault("there is no clip " + quoted(source.clip));
@@ -126,7 +126,7 @@ class GraphBuilder {
     std::vector<TransitionData> transitions;
     NameIndex actions;
     for (const Transition& source : sources) {
-      const std::size_t to = layer.state_index.find(source.to);
+      const std::size_t to = layer.state_index.find(source.to).value_or(no_index);
       if (!actions.add(source.action)) fault("two transitions have the action " + quoted(source.action));
       if (!is_finite(source.blend_time) || source.blend_time < 0)
         fault("the blend time to " + quoted(source.to) + " is bad");

@@ -4,39 +4,13 @@
 #include <ledgework/character/graph_source.hpp>
 #include <ledgework/character/parameters.hpp>
 #include <ledgework/core/detail/fixed_list.hpp>
+#include <ledgework/core/detail/name_index.hpp>
 
 namespace ledgework::detail {
 
 inline constexpr std::size_t most_tree_clips = 64;
 inline constexpr int most_tree_depth = 8;
 inline constexpr std::size_t no_index = ~std::size_t{0};
-
-/// From names to places in a list.
-class NameIndex {
- public:
-  /// False if the name is taken.
-  bool add(Name name) {
-    const auto place = first_from(name);
-    if (place != entries_.end() && place->first == name) return false;
-    entries_.insert(place, {name, entries_.size()});
-    return true;
-  }
-
-  [[nodiscard]] std::size_t find(Name name) const {
-    const auto place = first_from(name);
-    return place != entries_.end() && place->first == name ? place->second : no_index;
-  }
-
- private:
-  using Entries = std::vector<std::pair<Name, std::size_t>>;
-
-  [[nodiscard]] Entries::const_iterator first_from(Name name) const {
-    return std::lower_bound(entries_.begin(), entries_.end(), name,
-                            [](const auto& entry, Name other) { return entry.first < other; });
-  }
-
-  Entries entries_;
-};
 
 struct TreeNode {
   std::size_t animation = no_index;
@@ -77,7 +51,7 @@ struct LayerData {
 
   /// A state that the graph no longer has counts as the first.
   [[nodiscard]] const StateData& state(Name wanted) const {
-    const std::size_t index = state_index.find(wanted);
+    const std::size_t index = state_index.find(wanted).value_or(no_index);
     return states[index == no_index ? 0 : index];
   }
 

@@ -37,7 +37,7 @@ class LayerClock {
     const TransitionData* transition = action ? layer.transition(layer.state(now.state), action) : nullptr;
     if (transition == nullptr) return nullptr;
     const StateData& to = layer.states[transition->to];
-    if (to.takes_clip && graph.animation_index.find(clip) == no_index) return nullptr;
+    if (to.takes_clip && !graph.animation_index.find(clip)) return nullptr;
     const bool is_playing = to.name == now.state && (!to.takes_clip || clip == now.clip);
     return is_playing && !transition->restarts ? nullptr : transition;
   }

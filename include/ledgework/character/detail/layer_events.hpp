@@ -25,7 +25,7 @@ void hand_over_events(const StateMix& mix, const TreeLeaf& leaf, double phase, E
   lead.clip = mix.graph.animation_names[leaf.animation];
   lead.phase_offset = leaf.phase_offset;
   lead.fired = 0;
-  const std::size_t old_index = mix.graph.animation_index.find(old.clip);
+  const std::size_t old_index = mix.graph.animation_index.find(old.clip).value_or(no_index);
   if (old.is_first || old_index == no_index) return;
 
   const Animation& before = mix.graph.animations[old_index];

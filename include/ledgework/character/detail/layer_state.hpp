@@ -126,8 +126,8 @@ void visit_layer(Layer& layer, Visitor& visit) {
 struct StateMix {
   StateMix(const GraphData& graph_data, const LayerData& layer, const Playback& playback, const Parameters& parameters)
       : graph(graph_data), state(layer.state(playback.state)) {
-    weigh_tree(state.tree, parameters, state.takes_clip ? graph.animation_index.find(playback.clip) : no_index, 1,
-               leaves);
+    weigh_tree(state.tree, parameters,
+               state.takes_clip ? graph.animation_index.find(playback.clip).value_or(no_index) : no_index, 1, leaves);
     // A clip that is a single pose has no length to keep in phase with.
     float moving = 0;
     for (const TreeLeaf& leaf : leaves) {

@@ -33,7 +33,7 @@ class LuaSandbox {
   /// Once for each sandbox. The scripts run in order, and share their globals.
   [[nodiscard]] Result<std::vector<LuaDeclaration>> run(std::span<const LuaScript> scripts) {
     if (state_ != nullptr) lua_pushcfunction(state_, open);
-    if (state_ == nullptr || lua_pcall(state_, 0, slot_count, 0) != LUA_OK) {
+    if (state_ == nullptr || lua_pcall(state_, 0, slots_in_use, 0) != LUA_OK) {
       return Error{scripts[0].name, {}, limits_.is_passed() ? limits_.cause() : std::string(lua_text_at(state_, -1))};
     }
     std::optional<Error> error;
@@ -52,7 +52,7 @@ class LuaSandbox {
 
  private:
   /// What `open` leaves on the main stack.
-  enum Slot { globals_slot = 1, mark_slot, end_script_slot, thread_slot, slot_count = thread_slot };
+  enum Slot { globals_slot = 1, mark_slot, end_script_slot, thread_slot, slots_in_use = thread_slot };
 
   static LuaSandbox& of(lua_State* lua) {
     void* sandbox = nullptr;
@@ -102,7 +102,7 @@ class LuaSandbox {
     lua_call(lua, lua_gettop(lua) - 1, end_script_slot);
     // A thread keeps its stack after an error, so the line is known even when memory has run out.
     lua_sethook(lua_newthread(lua), hook, LUA_MASKCOUNT | LUA_MASKCALL, LuaLimits::instructions_between_hooks);
-    return slot_count;
+    return slots_in_use;
   }
 
   /// Reads a whole number and the sign after it from the front of `text`.

@@ -179,7 +179,8 @@ class MoveChecker {
       }
       NameIndex values(fact.values.size());
       for (const std::string& value : fact.values) {
-        if (!values.add(value, 0)) fail("values", value.empty() ? "one is empty" : '"' + value + "\" is there twice");
+        if (value.empty()) fail("values", "one is empty");
+        if (!value.empty() && !values.add(value)) fail("values", '"' + value + "\" is there twice");
       }
     }
   }
