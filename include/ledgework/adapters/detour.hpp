@@ -2,6 +2,7 @@
 
 // A `Navigator` over a Detour mesh. Link Detour yourself. See docs/navigation.md.
 
+#include <ledgework/adapters/detail/detour_spot.hpp>
 #include <ledgework/character/navigation.hpp>
 #include <ledgework/core/detail/vectors.hpp>
 
@@ -55,14 +56,14 @@ class DetourNavigator {
     if (!spot || !detail::is_finite(radius)) return std::nullopt;
     const std::optional<Vec3f> border = border_of(*spot, radius);
     if (!border) return std::nullopt;
-    Vec3f inward = level(spot->point - *border);
+    Vec3f inward = detail::detour_level(spot->point - *border);
     const float distance = inward.norm();
     // On the border itself there is no direction to it, so it looks again from a little way in.
     if (const float nudge = settings_.search_radius / 50; distance < nudge / 2) {
-      inward = level(centre_of(spot->polygon) - spot->point);
+      inward = detail::detour_level(centre_of(spot->polygon) - spot->point);
       const Spot inner = {spot->polygon, spot->point + inward * (nudge / detail::greater(inward.norm(), nudge))};
       if (const std::optional<Vec3f> again = border_of(inner, 2 * nudge)) {
-        inward = detail::unit_or(level(inner.point - *again), inward);
+        inward = detail::unit_or(detail::detour_level(inner.point - *again), inward);
       }
     }
     return NavBorder{in_world(*border), in_world(detail::unit_or<float>(inward, Vec3f::UnitX())), distance};
@@ -94,31 +95,17 @@ class DetourNavigator {
   }
 
  private:
-  /// Along the mesh's axes.
-  struct Spot {
-    dtPolyRef polygon = 0;
-    Vec3f point = Vec3f(0, 0, 0);
-  };
+  using Spot = detail::DetourSpot;
   struct FreeQuery {
     void operator()(dtNavMeshQuery* query) const { dtFreeNavMeshQuery(query); }
   };
 
-  [[nodiscard]] static Vec3f level(const Vec3f& v) { return {v.x(), 0, v.z()}; }
   [[nodiscard]] Vec3f in_world(const Vec3f& v) const { return settings_.to_mesh.transpose() * v; }
 
   [[nodiscard]] std::optional<Spot> locate(const Vec3f& place) const {
-    // Detour turns a place into a tile's integer index.
-    constexpr float farthest = 1e9F;
-    const Vec3f centre = settings_.to_mesh * place;
-    const Vec3f extent(settings_.search_radius, settings_.search_height, settings_.search_radius);
-    if (!query_ || !detail::is_finite(centre.sum() + extent.sum()) || centre.cwiseAbs().maxCoeff() > farthest)
-      return std::nullopt;
-    Spot spot;
-    query_->findNearestPoly(centre.data(), extent.data(), &filter_, &spot.polygon, spot.point.data());
-    // Detour tests only a polygon's box, so what it finds may be much farther.
-    const Vec3f off = spot.point - centre;
-    if (spot.polygon == 0 || level(off).norm() > extent.x() || std::abs(off.y()) > extent.y()) return std::nullopt;
-    return spot;
+    if (!query_) return std::nullopt;
+    return detail::find_detour_spot(*query_, filter_, settings_.to_mesh * place, settings_.search_radius,
+                                    settings_.search_height);
   }
 
   [[nodiscard]] std::optional<Vec3f> border_of(const Spot& spot, float radius) const {
