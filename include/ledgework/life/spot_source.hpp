@@ -52,6 +52,13 @@ struct SpotSource {
   std::string call_out = {};
   std::string call_out_gesture = {};
   SourcePlace place = {};
+
+  [[nodiscard]] SpotSource scaled(float factor) const {
+    SpotSource spot = *this;
+    spot.feet *= factor;
+    if (spot.look) *spot.look *= factor;
+    return spot;
+  }
 };
 
 }  // namespace ledgework

@@ -10,8 +10,8 @@
 
 namespace ledgework {
 
+/// Up is the one that the `SpotSet` was built with.
 struct SmartTerrainSettings {
-  Vec3f up = Vec3f(0, 1, 0);
   /// Seconds that a claim lasts from its grant or its last `renew`. A walk to the spot adds twice the time that a
   /// straight one would take, and a use keeps the claim to its end.
   float lease = 5;
@@ -57,7 +57,8 @@ enum class SpotUse : std::uint8_t {
   reserve,  ///< no intents: the spot is only kept from others, for as long as the lease is renewed
 };
 
-/// A character's wish for a spot, in world space. One that holds a spot already swaps it if it wins another.
+/// A character's wish for a spot, in world space. One whose own spot answers it keeps that, so it may be repeated
+/// in every update. Otherwise the character swaps its spot if it wins another.
 struct SpotRequest {
   ActorId actor = 0;
   /// This very spot, whatever its kind and wherever it is. With none, the best of `kind` in the area below.
@@ -75,7 +76,7 @@ struct SpotRequest {
   float cone = pi<float>;
   /// Metres a second, for the walk.
   float speed = 1.4F;
-  /// Of two that want one spot in one update the higher wins, and between equals the nearer.
+  /// Of two that want one spot in one update the higher wins. Then the cone decides, then distance, then the seed.
   int precedence = 0;
 
   [[nodiscard]] SpotRequest scaled(float factor) const {
@@ -104,15 +105,15 @@ enum class SpotPhase : std::uint8_t { free, reserved, walking, in_use };
 /// Why a spot was not given. The further down, the nearer the request came.
 enum class SpotRefusal : std::uint8_t {
   none,
-  bad_request,   ///< a number that is not finite, or no speed
-  no_actor,      ///< the character is not in the scene
-  no_spot,       ///< none of that name, or none of that kind in the area
-  direction,     ///< the heading is not a direction of use
-  emotion,       ///< it has no clip for that emotion
+  bad_request,  ///< a number that is not finite, or no speed
+  no_actor,     ///< the character is not in the scene
+  no_spot,      ///< none of that name, or none of that kind in the area
+  direction,    ///< the heading is not a direction of use
+  emotion,      ///< it has no clip for that emotion
   conditions,
   cooling_down,  ///< after a use, or after this character failed to reach it
   taken,
-  not_allowed,   ///< by the host
+  not_allowed,  ///< by the host
 };
 
 [[nodiscard]] constexpr const char* to_string(SpotRefusal refusal) {
