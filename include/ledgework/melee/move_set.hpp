@@ -52,11 +52,7 @@ class MoveSet {
 
   /// The number of an enum's value, as in `value_of("weapon", "sword")`, or 0. A reload may change it.
   [[nodiscard]] float value_of(Name fact, Name value) const {
-    const std::span<const std::string> values = detail::fact_values(source_, fact);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (Name(values[i]) == value) return static_cast<float>(i + 1);
-    }
-    return 0;
+    return detail::enum_number(detail::fact_values(source_, fact), value);
   }
 
   /// A valid move of the highest priority, which `variety` then remembers. If there is none, `variety` is left as it

@@ -3,6 +3,7 @@
 // Moves, attack lists and behaviours as a designer writes them. `MoveSet::build` checks them. See docs/moves.md.
 
 #include <ledgework/character/condition.hpp>
+#include <ledgework/character/fact_source.hpp>
 #include <ledgework/core/math.hpp>
 #include <ledgework/core/source_place.hpp>
 #include <ledgework/melee/fight_camera_shot.hpp>
@@ -109,14 +110,6 @@ struct CameraSource {
   SourcePlace place = {};
 };
 
-/// A parameter that conditions may read. With `values` it is an enum, whose number is the value's place from 1.
-/// Name `weapon` or `class` here to give them their values; `target_class` has those of `class`.
-struct FactSource {
-  std::string name = {};
-  std::vector<std::string> values = {};
-  SourcePlace place = {};
-};
-
 namespace detail {
 
 inline void scale_lengths(std::vector<Condition>& conditions, float factor) {
@@ -135,7 +128,8 @@ inline void scale_lengths(std::vector<Condition>& conditions, float factor) {
 
 struct MoveSetSource {
   float frames_per_second = 30;
-  /// The host's own, beside those that the library measures.
+  /// The host's own, beside those that the library measures. Name `weapon` or `class` here to give them their
+  /// values; `target_class` has those of `class`.
   std::vector<FactSource> facts = {};
   std::vector<MoveSource> moves = {};
   std::vector<AttackListSource> lists = {};

@@ -3,12 +3,27 @@
 // Turns `when = { range = at_most(2), weapon = "pipe" }` into conditions.
 
 #include <ledgework/character/condition.hpp>
+#include <ledgework/character/fact_source.hpp>
 #include <ledgework/io/detail/lua_fields.hpp>
 
 namespace ledgework::detail {
 
 /// The facts that are enums, with their values. A value's number is its place from 1.
 using LuaEnums = std::map<std::string, std::vector<std::string_view>, std::less<>>;
+
+[[nodiscard]] inline FactSource read_lua_fact(LuaFields& fields, const std::string& name) {
+  FactSource fact = {.name = name};
+  fields.read("values", fact.values);
+  fact.place = fields.place();
+  return fact;
+}
+
+/// It points into `facts`.
+[[nodiscard]] inline LuaEnums lua_enums(std::span<const FactSource> facts) {
+  LuaEnums enums;
+  for (const FactSource& fact : facts) enums[fact.name].assign(fact.values.begin(), fact.values.end());
+  return enums;
+}
 
 /// How the host will use a list of conditions.
 enum class LuaJoin : std::uint8_t { all_hold, any_holds };

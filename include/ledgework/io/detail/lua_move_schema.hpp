@@ -125,13 +125,6 @@ inline void read_lua_frames(LuaFields& fields, MoveEventSource& event) {
   return {std::move(shot), fields.place()};
 }
 
-[[nodiscard]] inline FactSource read_lua_fact(LuaFields& fields, const std::string& name) {
-  FactSource fact = {.name = name};
-  fields.read("values", fact.values);
-  fact.place = fields.place();
-  return fact;
-}
-
 [[nodiscard]] inline MoveSetSource read_lua_move_settings(LuaFields& fields, const std::string& /*name*/) {
   MoveSetSource source;
   fields.read("frames_per_second", source.frames_per_second);
@@ -141,8 +134,7 @@ inline void read_lua_frames(LuaFields& fields, MoveEventSource& event) {
 
 /// It points into `facts`.
 [[nodiscard]] inline LuaEnums lua_move_enums(std::span<const FactSource> facts) {
-  LuaEnums enums;
-  for (const FactSource& fact : facts) enums[fact.name].assign(fact.values.begin(), fact.values.end());
+  LuaEnums enums = lua_enums(facts);
   enums["target_class"] = enums["class"];
   return enums;
 }

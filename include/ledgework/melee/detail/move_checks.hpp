@@ -1,8 +1,6 @@
 #pragma once
 
-#include <ledgework/character/selection.hpp>
-#include <ledgework/core/detail/name_index.hpp>
-#include <ledgework/core/detail/spelling.hpp>
+#include <ledgework/character/detail/source_checker.hpp>
 #include <ledgework/melee/fight_facts.hpp>
 #include <ledgework/melee/move_source.hpp>
 
@@ -17,11 +15,7 @@ inline constexpr std::size_t most_move_events = 32;
 /// The values of an enum. There are none for any other fact.
 [[nodiscard]] inline std::span<const std::string> fact_values(const MoveSetSource& source, Name fact) {
   constexpr Name target_class = "target_class";
-  const Name declared = fact == target_class ? Name("class") : fact;
-  for (const FactSource& known : source.facts) {
-    if (Name(known.name) == declared) return known.values;
-  }
-  return {};
+  return enum_values(source.facts, fact == target_class ? Name("class") : fact);
 }
 
 [[nodiscard]] inline bool is_flag_fact(Name fact) {
@@ -40,24 +34,16 @@ inline constexpr std::size_t most_move_events = 32;
 
 /// A number as a designer knows it: an enum's by its name.
 [[nodiscard]] inline std::string fact_in_words(const MoveSetSource& source, Name fact, float value) {
-  const std::span<const std::string> values = fact_values(source, fact);
-  if (value == largest<float> || (value == 0 && !values.empty())) return "none";
   if (is_flag_fact(fact) && (value == 0 || value == 1)) return value == 0 ? "false" : "true";
-  const bool is_named = value >= 1 && value <= static_cast<float>(values.size()) && value == std::floor(value);
-  return is_named ? values[static_cast<std::size_t>(value) - 1] : selection_number(value);
+  return value_in_words(fact_values(source, fact), value);
 }
 
 [[nodiscard]] inline std::string condition_in_words(const MoveSetSource& source, const Condition& condition) {
-  if (condition.low() != condition.high()) return to_string(condition);
-  if (condition.is_negated() && condition.low() == 0 && fact_values(source, condition.parameter()).empty()) {
-    return condition.parameter() + " true";
-  }
-  return condition.parameter() + (condition.is_negated() ? " not " : " ") +
-         fact_in_words(source, condition.parameter(), condition.low());
+  return condition_in_words(condition, fact_values(source, condition.parameter()), is_flag_fact(condition.parameter()));
 }
 
 /// Finds the first fault of a source. Without one, it gives the facts' names and an order of the lists.
-class MoveChecker {
+class MoveChecker : public SourceChecker {
  public:
   MoveChecker(const MoveSetSource& source, const MoveCatalogue& catalogue) : source_(source), catalogue_(catalogue) {
     if (!check_sizes()) return;
@@ -70,85 +56,15 @@ class MoveChecker {
       enter("camera", camera.shot.name, camera.place);
       if (const std::optional<ShotFault> found = fault_of(camera.shot)) fail(found->field, found->cause);
     }
-    if (!fault_) sort_lists();
+    if (!fault()) sort_lists();
   }
 
-  [[nodiscard]] const std::optional<Error>& fault() const { return fault_; }
   /// The standard facts, then the source's own.
-  [[nodiscard]] std::vector<Name> facts() const { return {facts_.names.begin(), facts_.names.end()}; }
+  [[nodiscard]] std::vector<Name> facts() const { return {known_facts().names.begin(), known_facts().names.end()}; }
   /// Each list comes before all those that it contains.
   [[nodiscard]] const std::vector<std::size_t>& list_order() const { return list_order_; }
 
  private:
-  /// The names of one kind of thing.
-  struct Known {
-    NameIndex index = NameIndex();
-    std::vector<std::string_view> names = {};
-    std::vector<const SourcePlace*> places = {};
-
-    void add(std::string_view name, const SourcePlace* place = nullptr) {
-      index.add(name, names.size());
-      names.push_back(name);
-      places.push_back(place);
-    }
-  };
-
-  void enter(std::string_view kind, std::string_view name, const SourcePlace& place) {
-    kind_ = kind;
-    name_ = name;
-    place_ = &place;
-    event_ = nullptr;
-  }
-
-  void fail(const std::string& field, const std::string& cause) {
-    if (fault_) return;
-    constexpr std::array kinds = {"damage", "shake", "auto_aim", "transition", "call", "camera"};
-    std::string subject(kind_);
-    if (!name_.empty()) subject.append(" '").append(name_).append("'");
-    const SourcePlace* place = place_;
-    if (event_ != nullptr) {
-      const auto kind = static_cast<std::size_t>(event_->kind);
-      subject.append(", ").append(kind < kinds.size() ? kinds[kind] : "an").append(" event");
-      if (event_->place.line > 0) place = &event_->place;
-    }
-    fault_ = place->error(subject, field, cause);
-  }
-
-  void need_amount(const char* field, float value) {
-    if (!is_finite(value) || value < 0) fail(field, "must be 0 or more, but it is " + selection_number(value));
-  }
-
-  /// An item of a list is reported under "field.item".
-  std::optional<std::size_t> look_up(const Known& known, const char* kind, const std::string& name, const char* field,
-                                     std::string_view item = {}) {
-    const std::optional<std::size_t> found = known.index.find(name);
-    if (found || fault_) return found;
-    const std::string cause = name.empty()
-                                  ? std::string("needs the name of a ") + kind
-                                  : "unknown " + (kind + (" \"" + name + '"')) + nearest_name_hint(name, known.names);
-    fail(item.empty() ? field : field + ('.' + std::string(item)), cause);
-    return std::nullopt;
-  }
-
-  void declare(Known& known, const char* kind, const std::string& name, const SourcePlace& place) {
-    enter(kind, name, place);
-    if (name.empty()) fail("name", "it has none");
-    if (const std::optional<std::size_t> twin = known.index.find(name)) {
-      const SourcePlace& first = *known.places[*twin];
-      const std::string file = first.file == place.file ? "" : " of " + first.file;
-      fail("name", "that name is taken" + (first.line > 0 ? " at line " + std::to_string(first.line) + file : ""));
-    }
-    known.add(name, &place);
-  }
-
-  template <class Item>
-  requires requires(const Item& item) { item.place; }
-  void limit(const std::vector<Item>& items, std::size_t most, const char* kind) {
-    if (items.size() <= most) return;
-    enter("", "", items[most].place);
-    fail("", "more than the limit of " + std::to_string(most) + ' ' + kind);
-  }
-
   bool check_sizes() {
     const SourcePlace& whole = source_.place;
     enter("settings", "", whole);
@@ -159,29 +75,19 @@ class MoveChecker {
     limit(source_.lists, most_attack_lists, "lists");
     limit(source_.behaviours, most_behaviours, "behaviours");
     limit(source_.facts, Parameters::capacity, "facts");
-    return !fault_;
+    return !fault();
   }
 
   void name_facts() {
-    facts_.index = NameIndex(2 * Parameters::capacity);
-    for (const std::string_view name : standard_facts) facts_.add(name);
-    Known declared = {NameIndex(source_.facts.size())};
+    declare_facts(source_.facts, standard_facts);
+    for (const std::string_view name : standard_facts)
+      set_meaning(name, {fact_values(source_, name), is_flag_fact(name)});
     for (const FactSource& fact : source_.facts) {
-      declare(declared, "fact", fact.name, fact.place);
-      if (!facts_.index.find(fact.name)) {
-        facts_.add(fact.name);
-      } else if (!fact.values.empty() && fact.name != "weapon" && fact.name != "class") {
-        fail("values", "of the standard facts, only weapon and class take values");
-      }
-      if (facts_.names.size() > Parameters::capacity) {
-        fail("", "more than the limit of " + std::to_string(Parameters::capacity - standard_facts.size()) +
-                     " facts beside the standard ones");
-      }
-      NameIndex values(fact.values.size());
-      for (const std::string& value : fact.values) {
-        if (value.empty()) fail("values", "one is empty");
-        if (!value.empty() && !values.add(value)) fail("values", '"' + value + "\" is there twice");
-      }
+      const bool is_standard =
+          std::find(standard_facts.begin(), standard_facts.end(), fact.name) != standard_facts.end();
+      if (!is_standard || fact.values.empty() || fact.name == "weapon" || fact.name == "class") continue;
+      enter("fact", fact.name, fact.place);
+      fail("values", "of the standard facts, only weapon and class take values");
     }
   }
 
@@ -191,7 +97,7 @@ class MoveChecker {
     for (const MoveSource& move : source_.moves) declare(entries_, "move", move.name, move.place);
     cameras_.index = NameIndex(source_.cameras.size());
     for (const CameraSource& camera : source_.cameras) declare(cameras_, "camera", camera.shot.name, camera.place);
-    Known behaviours = {NameIndex(source_.behaviours.size())};
+    KnownNames behaviours = {NameIndex(source_.behaviours.size())};
     for (const BehaviourSource& item : source_.behaviours) declare(behaviours, "behaviour", item.name, item.place);
     clips_.index = NameIndex(catalogue_.clips.size());
     for (const MoveClip& clip : catalogue_.clips) clips_.add(clip.name);
@@ -199,50 +105,6 @@ class MoveChecker {
     for (const std::string& shape : catalogue_.shapes) shapes_.add(shape);
     functions_.index = NameIndex(catalogue_.functions.size());
     for (const std::string& function : catalogue_.functions) functions_.add(function);
-  }
-
-  void check_each(std::span<const Condition> conditions, const char* field) {
-    for (const Condition& condition : conditions) {
-      const std::string& fact = condition.parameter();
-      if (!look_up(facts_, "fact", fact, field, fact)) return;
-      if (!is_finite(condition.low()) || !is_finite(condition.high())) {
-        return fail(field + ('.' + fact), "a number is not finite");
-      }
-      if (condition.low() > condition.high()) {
-        return fail(field + ('.' + fact), "the range is empty in \"" + to_string(condition) + '"');
-      }
-      const std::size_t values = condition.is_negated() ? 0 : fact_values(source_, fact).size();
-      if (values > 0 && (condition.low() > static_cast<float>(values) || condition.high() < 0)) {
-        return fail(field + ('.' + fact), "it has no value numbered " + selection_number(condition.low()));
-      }
-    }
-  }
-
-  /// For conditions that must all hold at once.
-  void check_all(std::span<const Condition> conditions, const char* field) {
-    check_each(conditions, field);
-    if (fault_) return;
-    // For each fact, the conditions that set its highest floor and its lowest ceiling.
-    std::array<std::array<const Condition*, 2>, Parameters::capacity> bounds = {};
-    const auto bounds_of = [&](const Condition& condition) -> std::array<const Condition*, 2>& {
-      return bounds[facts_.index.find(condition.parameter()).value_or(0)];
-    };
-    const auto clash = [&](const Condition& a, const Condition& b) {
-      fail(field + ('.' + b.parameter()),
-           '"' + condition_in_words(source_, a) + "\" and \"" + condition_in_words(source_, b) + "\" cannot both hold");
-    };
-    for (const Condition& condition : conditions) {
-      if (condition.is_negated()) continue;
-      auto& [low, high] = bounds_of(condition);
-      if (low == nullptr || condition.low() > low->low()) low = &condition;
-      if (high == nullptr || condition.high() < high->high()) high = &condition;
-      if (low->low() > high->high()) return clash(*high, *low);
-    }
-    for (const Condition& condition : conditions) {
-      const auto& [low, high] = bounds_of(condition);
-      if (!condition.is_negated() || low == nullptr) continue;
-      if (condition.low() <= low->low() && high->high() <= condition.high()) return clash(*low, condition);
-    }
   }
 
   /// Its length in frames.
@@ -259,7 +121,7 @@ class MoveChecker {
   }
 
   void check_move(const MoveSource& move) {
-    if (fault_) return;
+    if (fault()) return;
     enter("move", move.name, move.place);
     const float frames = check_clip(move.clip, "clip");
     if (!move.defender_clip.empty()) {
@@ -274,7 +136,10 @@ class MoveChecker {
       return fail("events", "more than the limit of " + std::to_string(most_move_events) + " events");
     }
     for (const MoveEventSource& event : move.events) {
-      event_ = &event;
+      constexpr std::array parts = {"damage event",     "shake event", "auto_aim event",
+                                    "transition event", "call event",  "camera event"};
+      const auto kind = static_cast<std::size_t>(event.kind);
+      enter_part(kind < parts.size() ? parts[kind] : "an event", event.place);
       check_frames(event, move.clip, frames);
       check_event(event, move);
     }
@@ -376,13 +241,8 @@ class MoveChecker {
   const MoveSetSource& source_;
   const MoveCatalogue& catalogue_;
   /// `entries_` has the lists, then the moves.
-  Known facts_, entries_, cameras_, clips_, shapes_, functions_;
+  KnownNames entries_, cameras_, clips_, shapes_, functions_;
   std::vector<std::size_t> list_order_;
-  std::optional<Error> fault_;
-  // What is being checked.
-  std::string_view kind_, name_;
-  const SourcePlace* place_ = nullptr;
-  const MoveEventSource* event_ = nullptr;
 };
 
 }  // namespace ledgework::detail
