@@ -24,7 +24,7 @@ struct Acting {
 
   /// The loop that it stands in, such as its emotion's. None is the idle.
   ledgework::Name base = {};
-  /// "umbrella", "bag", "briefcase", "phone", "fiddle" or "broom". Any other is not drawn.
+  /// "umbrella", "bag", "briefcase", "phone", "fiddle", "broom" or "gun". Any other is not drawn.
   ledgework::Name prop = {};
   Playing clip = {};
   Playing gesture = {};

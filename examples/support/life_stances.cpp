@@ -181,6 +181,10 @@ static Stance carry_umbrella(float p) {
   return with_right(standing(p, 0), {{0.15F, -0.08F, 0.24F}, {0.4F, -1, -0.3F}, {-0.4F, 0, 1}, {-1, 0, -0.4F}, 1});
 }
 
+static Stance aiming(float p) {
+  return with_right(standing(p, 0), {{0.12F, 0.1F, 0.54F}, {1, -1, 0}, {0, 0, 1}, {-1, 0, 0}, 1});
+}
+
 // In cover. The top of the head is under 1.1 m, but for a peek.
 
 static Stance squatting(float height, float pitch, const Lean& head) {
@@ -321,6 +325,7 @@ constexpr auto stances = std::to_array<LifeStance>({
     {"busk", 3, Upper::both_arms, busk},
     {"sweep", 1.6F, Upper::trunk, sweeping},
     {"carry_umbrella", 4, Upper::right_arm, carry_umbrella},
+    {"aim", 4, Upper::right_arm, aiming},
     {"crouch", 4, Upper::trunk, crouch},
     {"cower", 1.5F, Upper::trunk, cower},
     {"peek", 1.8F, Upper::head, peek, crouch},

@@ -23,13 +23,14 @@ static ledgework::JointMask mask_of(const Physique& body, Upper upper) {
   return mask;
 }
 
-static const ledgework::Clip& fitted(const LifePhysique& physique, const LifeClip* clip) {
-  return physique.clips[static_cast<std::size_t>(clip - mannequin_life_clips().data())];
+static std::size_t index_of(const LifeClip* clip) {
+  return static_cast<std::size_t>(clip - mannequin_life_clips().data());
 }
 
 /// The loop whose arms hold a prop, if it needs one.
 static ledgework::Name carrying(ledgework::Name prop) {
   if (prop == "umbrella") return "carry_umbrella";
+  if (prop == "gun") return "aim";
   return prop == "phone" ? prop : ledgework::Name();
 }
 
@@ -48,8 +49,8 @@ LifePhysique::LifePhysique(ledgework::Rig humanoid, float height) : body(std::mo
   for (const Upper upper : {Upper::head, Upper::left_arm, Upper::right_arm, Upper::both_arms, Upper::trunk}) {
     masks.push_back(pedestrian::mask_of(body, upper));
   }
-  ledgework::Pose rest = body.rig.skeleton.rest();
-  const ledgework::PosedSkeleton posed = {body.rig.skeleton, rest};
+  ledgework::Pose pose = body.rig.skeleton.rest();
+  const ledgework::PosedSkeleton posed = {body.rig.skeleton, pose};
   float share = 1;
   for (const Role role : {Role::chest, Role::neck, Role::head}) {
     share *= 1.7F;
@@ -58,8 +59,13 @@ LifePhysique::LifePhysique(ledgework::Rig humanoid, float height) : body(std::mo
     shares.push_back(share);
     neck_at_rest.push_back({model_transform(posed, neck.back()).translation});
   }
-  if (!neck.empty()) face = local_vector(posed, neck.back(), body.axes.col(2));
   ankle_height = model_transform(posed, body.roles[Role::left_foot]).translation.dot(body.axes.col(1));
+  if (neck.empty()) return;
+  face = local_vector(posed, neck.back(), body.axes.col(2));
+  for (const ledgework::Clip& clip : clips) {
+    sample(clip, clip.duration() / 2, pose);
+    head_shifts.emplace_back(model_transform(posed, neck.back()).translation - neck_at_rest.back().translation);
+  }
 }
 
 ledgework::AimSettingsf LifePhysique::gaze() const {
@@ -95,10 +101,14 @@ void PedestrianFigure::advance(const LifePhysique& physique, const ledgework::Ac
   // One that is new starts in the midst of what it does, and out of step with the others.
   const float lapse = is_placed_ ? dt : 2;
   const float offset = static_cast<float>(actor.id * 37 % 101) / 101;
-  if (!is_placed_) stride_.phase = offset;
+  const float heading = std::atan2(actor.facing.x(), actor.facing.z());
+  if (!is_placed_) {
+    stride_.phase = offset;
+    yaw_ = heading;
+  }
   is_placed_ = true;
 
-  const float turn = std::remainder(std::atan2(actor.facing.x(), actor.facing.z()) - yaw_, 2 * ledgework::pi<float>);
+  const float turn = std::remainder(heading - yaw_, 2 * ledgework::pi<float>);
   yaw_ += turn * (1 - std::exp(-lapse / turn_time));
   const float sunk = std::clamp(feet_.y() - actor.feet.y(), -0.3F, 0.3F) * std::exp(-lapse / step_time);
   feet_ = actor.feet + Vec3f(0, sunk, 0);
@@ -115,12 +125,9 @@ void PedestrianFigure::advance(const LifePhysique& physique, const ledgework::Ac
   if (acting.look && !physique.neck.empty()) {
     const Physique& body = physique.body;
     Vec3f target = pedestrian::turn_of(body, yaw_).transpose() * Vec3f(*acting.look - feet_) / body.scale;
-    // One that sits or crouches looks from lower down.
-    if (const Track& track = clip_.tracks.back(); track.clip != nullptr) {
-      constexpr int hips = 1;
-      const Vec3f drop = Vec3f(0, 0.97F, 0) - sample_joint(track.clip->clip, hips, track.time).translation;
-      target += body.axes * drop * (track.weight / body.scale);
-    }
+    // The aim is found at rest, so the target moves in place of a head that sits, stoops or crouches.
+    const Track& track = (clip_.tracks.back().clip != nullptr ? clip_ : base_).tracks.back();
+    if (track.clip != nullptr) target -= physique.head_shifts[pedestrian::index_of(track.clip)] * track.weight;
     ledgework::AimSettingsf gaze = physique.gaze();
     gaze.axis = gaze.forward;
     gaze.offset = gaze.up * (0.085F / body.scale);
@@ -134,7 +141,7 @@ void PedestrianFigure::lay(const LifePhysique& physique, const Layer& layer, flo
   for (const Track& track : layer.tracks) {
     if (track.weight <= 0) continue;
     const float weight = track.weight * track.weight * (3 - 2 * track.weight);
-    sample(pedestrian::fitted(physique, track.clip), track.time, out.scratch);
+    sample(physique.clips[pedestrian::index_of(track.clip)], track.time, out.scratch);
     const ledgework::JointMask& mask = physique.masks[static_cast<std::size_t>(track.clip->upper)];
     if (whole > 0) blend(out.pose, out.scratch, weight * whole, out.pose);
     if (whole < 1) blend(out.pose, out.scratch, weight * upper, mask, out.pose);

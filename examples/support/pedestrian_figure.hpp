@@ -27,7 +27,8 @@ struct LifePhysique {
   std::vector<float> shares;
   std::vector<ledgework::Transformf> neck_at_rest;
   ledgework::Vec3f face = ledgework::Vec3f(0, 0, 1);
-  /// In model space.
+  /// In model space: how far each clip takes the head from its rest, and the height of an ankle at rest.
+  std::vector<ledgework::Vec3f> head_shifts;
   float ankle_height = 0;
 };
 
