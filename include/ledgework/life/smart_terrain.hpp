@@ -68,6 +68,14 @@ class SmartTerrain {
   }
   bool release_actor(ActorId actor) { return release(claim_of(actor)); }
 
+  /// The same for a character that another system has taken, as in a panic. It lets the head go, but sends no
+  /// `release`, which would arrive an update late and stop what that system has begun.
+  bool hand_over(ActorId actor) {
+    const std::optional<std::size_t> slot = ledger_.slot_held_by(actor);
+    if (slot) ledger_.close(*slot, SpotEventKind::released, detail::SpotExit::to_another_system);
+    return slot.has_value();
+  }
+
   /// Why `actor` would not be given `request.spot` now, if nobody else asked for it.
   [[nodiscard]] SpotRefusal refusal(const SpotSet& set, const SpotRequest& request, const Actor& actor,
                                     const Parameters& facts = {}) const {

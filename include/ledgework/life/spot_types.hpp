@@ -13,7 +13,7 @@ namespace ledgework {
 /// Up is the one that the `SpotSet` was built with.
 struct SmartTerrainSettings {
   /// Seconds that a claim lasts from its grant or its last `renew`. A walk to the spot adds twice the time that a
-  /// straight one would take, and a use keeps the claim to its end.
+  /// straight one would take, and coming nearer renews it. A use keeps the claim to its end.
   float lease = 5;
   /// Seconds for which one who failed to reach a spot is not offered it again. Others are.
   float retry_after = 15;

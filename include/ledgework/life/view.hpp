@@ -113,9 +113,8 @@ class OccludedView {
   OccludedView(const CameraView& camera, Caster& cast)
       : camera_(camera),
         host_(const_cast<std::remove_const_t<Caster>*>(&cast)),
-        cast_([](void* self, const Rayf& ray) -> std::optional<RayHitf> {
-          return (*static_cast<Caster*>(self))(ray);
-        }) {}
+        cast_(
+            [](void* self, const Rayf& ray) -> std::optional<RayHitf> { return (*static_cast<Caster*>(self))(ray); }) {}
 
   [[nodiscard]] bool in_view(const Vec3f& centre, float radius) const {
     if (!camera_.in_view(centre, radius)) return false;

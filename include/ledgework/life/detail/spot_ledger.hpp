@@ -32,6 +32,8 @@ struct SpotSlot {
   /// Of the glance at the player; 0 for none.
   double glance_ends_at = 0;
   float cooldown = 0;
+  /// How near the walker was when its progress last renewed the lease.
+  float nearest = 0;
   /// As they were at the grant, to notice a reload that moves the spot.
   Vec3f feet = Vec3f(0, 0, 0);
   Vec3f facing = Vec3f(0, 0, 0);
@@ -46,6 +48,9 @@ struct SpotHolder {
 
   friend bool operator==(const SpotHolder&, const SpotHolder&) = default;
 };
+
+/// Who has the character's body after a claim.
+enum class SpotExit : std::uint8_t { to_host, to_another_system };
 
 struct SpotLedger {
   std::uint64_t seed = 0;
@@ -91,11 +96,11 @@ struct SpotLedger {
   }
 
   /// The one way in which a claim ends.
-  void close(std::size_t index, SpotEventKind why) {
+  void close(std::size_t index, SpotEventKind why, SpotExit exit = SpotExit::to_host) {
     SpotSlot& slot = slots[index];
     if (why != SpotEventKind::holder_gone && slot.phase != SpotPhase::reserved) {
       if (slot.is_looking) intents.push({IntentKind::look_away, slot.holder});
-      intents.push({IntentKind::release, slot.holder});
+      if (exit == SpotExit::to_host) intents.push({IntentKind::release, slot.holder});
     }
     if (slot.phase == SpotPhase::in_use && (why == SpotEventKind::finished || why == SpotEventKind::released)) {
       slot.ready_at = lesser(clock, slot.ends_at) + static_cast<double>(slot.cooldown);

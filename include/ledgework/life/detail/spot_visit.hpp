@@ -41,7 +41,8 @@ class SpotVisit {
     slot_.facing = entry_.facing;
     slot_.ends_at = after(settings_.lease);
     if (!walks) return;
-    slot_.ends_at += 2 * (spot_.feet - actor.feet).cast<double>().norm() / static_cast<double>(request.speed);
+    slot_.nearest = (spot_.feet - actor.feet).norm();
+    slot_.ends_at += 2 * static_cast<double>(slot_.nearest) / static_cast<double>(request.speed);
     ledger_.intents.push({IntentKind::go_to, actor.id, entry_.name, spot_.feet, entry_.facing, request.speed});
     look_at(thing(), 0);
   }
@@ -51,6 +52,7 @@ class SpotVisit {
     if (actor == nullptr) return SpotEventKind::holder_gone;
     if (slot_.phase == SpotPhase::in_use && ledger_.has_reached(slot_.ends_at)) return SpotEventKind::finished;
     if (is_withdrawn(scene.facts)) return SpotEventKind::withdrawn;
+    if (slot_.phase == SpotPhase::walking) note_progress(*actor);
     // A renewal counts from the end of the update that follows it, so a hitch cannot outlast it.
     if (std::exchange(slot_.is_renewed, false)) slot_.ends_at = greater(slot_.ends_at, after(settings_.lease));
     if (slot_.phase == SpotPhase::walking && is_within(*actor, 1)) arrive();
@@ -81,6 +83,14 @@ class SpotVisit {
     const Vec3f offset = actor.feet - spot_.feet;
     return is_finite(offset.squaredNorm()) && std::abs(offset.dot(up_)) <= settings_.arrive_height &&
            flattened<float>(offset, up_).norm() <= arrivals * settings_.arrive_distance;
+  }
+
+  /// Only ground that is newly won renews the lease, so one who is stuck or walks in circles loses the spot.
+  void note_progress(const Actor& actor) {
+    const float distance = (spot_.feet - actor.feet).norm();
+    if (!is_finite(distance) || distance >= slot_.nearest - settings_.arrive_distance) return;
+    slot_.nearest = distance;
+    slot_.is_renewed = true;
   }
 
   void arrive() {
