@@ -155,6 +155,16 @@ class LuaFields {
   void convert(const LuaValue& value, std::string_view field, std::optional<Vec3f>& out) {
     convert(value, field, out.emplace(0.0F, 0.0F, 0.0F));
   }
+  /// From a list of points.
+  void convert(const LuaValue& value, std::string_view field, std::vector<Vec3f>& out) {
+    constexpr const char* wanted = "must be a list of points, as { { x, y, z } }";
+    if (!value.is_plain_table()) return fail(value, field, wanted);
+    if (!take_room(value)) return;
+    for (const LuaValue& item : value.children) {
+      if (!item.key.empty() || !item.is_plain_table()) return fail(item, field, wanted);
+      convert(item, field, out.emplace_back(0.0F, 0.0F, 0.0F));
+    }
+  }
   /// From a list of names, or from one.
   void convert(const LuaValue& value, std::string_view field, std::vector<std::string>& out) {
     if (value.type == LuaValue::Type::text) return add_name(value, field, out);
@@ -213,6 +223,15 @@ class LuaFields {
       }
       read_table(std::move(entry), field, reader);
     }
+  }
+
+  /// For one plain table, whose fields amend those of a template's.
+  void read_group(std::string_view key, const Reader& reader) {
+    Layers layers = all(key);
+    for (const LuaValue* layer : layers) {
+      if (!layer->is_plain_table()) return fail_type(*layer, key, "a table");
+    }
+    if (!layers.empty()) read_table(std::move(layers), key, reader);
   }
 
   /// For a list of plain tables, which replaces that of a template. Their places are noted as "keys[2].frame".
