@@ -161,6 +161,16 @@ TEST_CASE("attention: one who speaks up takes the gaze, even while cooling down"
   CHECK(square.run(0.12F).attention.subject() == 3);
 }
 
+TEST_CASE("attention: a much better marker takes the gaze after the shortest dwell, and a slightly better one waits") {
+  for (const float distance : {1.0F, 4.0F}) {
+    Square square = {{{"gem", {0, 1.6F, 5}}}};
+    square.run(0.2F).markers.push_back({"gem", {0, 1.6F, distance}});
+    REQUIRE(square.run(7).looks.size() == 2);
+    const float wait = square.looks[1].start - square.looks[0].start;
+    CHECK((distance < 2 ? std::abs(wait - 0.8F) < 0.03F : wait > 4));
+  }
+}
+
 TEST_CASE("attention: the gaze wanders within the box, follows its marker and lets go") {
   Square square = {{{"window", {0, 0, 3}, {0, 0, -1}}}};
   REQUIRE(square.run(3.4F).intents.size() >= 2);

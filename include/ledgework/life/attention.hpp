@@ -95,6 +95,8 @@ class Attention {
   static constexpr Tick most_ticks = 600;
   /// A marker takes the gaze from one of its own rank if it appeals this many times as much.
   static constexpr float stealing_appeal = 1.5F;
+  /// How often an ordinary marker gets that chance.
+  static constexpr Tick stealing_period = 4;
 
   enum class Rank : std::uint8_t { ordinary, speaker, urgent };
 
@@ -269,7 +271,9 @@ class Attention {
   /// The cheap tests come first, and a ray is cast only for a marker that would be the best so far.
   [[nodiscard]] Choice choose(const Scene& scene) const {
     Choice best;
-    scene.field.visit_reaching(scene.eye, [&](const Placed& marker) {
+    const bool is_free = look_.key == 0 ? now_ >= rest_end_ : (now_ - look_.start) % stealing_period == 0;
+    const auto search = is_free ? MarkerField::Search::all : MarkerField::Search::interruptions;
+    scene.field.visit_reaching(scene.eye, search, [&](const Placed& marker) {
       if (marker.key == look_.key || (marker.actor != 0 && marker.actor == scene.onlooker.actor.id)) return;
       const Choice choice = weigh(scene, marker);
       if (best.marker != nullptr &&

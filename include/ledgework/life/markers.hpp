@@ -186,6 +186,9 @@ class MarkerField {
 
   /// Seconds. Sums of `dt` are rounded, and without this a broadcast could run one update long.
   static constexpr double time_slack = 1e-4;
+  static constexpr std::size_t sizes = 3;
+
+  enum class Search : std::uint8_t { interruptions, all };
 
   struct Broadcast {
     Marker marker = {};
@@ -195,7 +198,8 @@ class MarkerField {
     friend bool operator==(const Broadcast&, const Broadcast&) = default;
   };
 
-  /// Markers of like reach, so that a steeple seen from afar does not widen the search for shop windows.
+  /// Markers of like reach, so that a steeple seen from afar does not widen the search for shop windows. Those
+  /// that can interrupt have tiers of their own, since most of the time no others need be searched.
   struct Tier {
     std::vector<std::uint32_t> members = {};
     float reach = 0;
@@ -286,7 +290,9 @@ class MarkerField {
     }
     for (std::size_t i = 0; i < placed_.size(); ++i) {
       const float reach = placed_[i].zone_radius();
-      Tier& tier = tiers_[reach <= 4 * half_range ? 0 : reach <= 16 * half_range ? 1 : 2];
+      const std::size_t size = reach <= 4 * half_range ? 0 : reach <= 16 * half_range ? 1 : 2;
+      const bool interrupts = placed_[i].is_sound || placed_[i].is_speaking || placed_[i].is_broadcast;
+      Tier& tier = tiers_[(interrupts ? 0 : sizes) + size];
       tier.members.push_back(static_cast<std::uint32_t>(i));
       tier.reach = detail::greater(tier.reach, reach);
     }
@@ -302,8 +308,8 @@ class MarkerField {
   }
 
   template <std::invocable<const detail::PlacedMarker&> Visit>
-  void visit_reaching(const Vec3f& eye, const Visit& visit) const {
-    for (const Tier& tier : tiers_) {
+  void visit_reaching(const Vec3f& eye, Search search, const Visit& visit) const {
+    for (const Tier& tier : std::span(tiers_).first(search == Search::all ? 2 * sizes : sizes)) {
       tier.grid.for_each_within(eye, tier.reach, [&](std::size_t i, float) {
         const detail::PlacedMarker& marker = placed_[tier.members[i]];
         if (marker.reaches(eye)) visit(marker);
@@ -316,7 +322,7 @@ class MarkerField {
   std::vector<detail::PlacedMarker> placed_;
   /// A hash table of keys: one more than the place in `placed_`, or 0.
   std::vector<std::uint32_t> slots_;
-  std::array<Tier, 3> tiers_;
+  std::array<Tier, 2 * sizes> tiers_;
 };
 
 }  // namespace ledgework
