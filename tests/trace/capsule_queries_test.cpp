@@ -41,7 +41,7 @@ double clearance(const Triangle& triangle, const Capsule<T>& capsule, const Vec3
 
 /// One in ten is a ball.
 template <std::floating_point T>
-Capsule<T> any_capsule(testing::Dice& dice, Place place, double reach) {
+Capsule<T> any_capsule(testing::Dice& dice, Placing place, double reach) {
   const Vec3d a = any_point(dice, reach);
   const Vec3d axis = any_direction(dice) * std::max(dice.between(-0.15, 1.35), 0.0);
   return {place.point<T>(a), place.point<T>(a + axis), T(dice.between(0.01, 0.5) * place.unit)};
@@ -49,7 +49,7 @@ Capsule<T> any_capsule(testing::Dice& dice, Place place, double reach) {
 
 TEST_CASE_TEMPLATE("an overlap begins exactly where the capsule reaches the triangle", T, float, double) {
   testing::Dice dice(6);
-  for (const Place place : places) {
+  for (const Placing place : places) {
     const double tolerance = place.tolerance<T>();
     for (int i = 0; i < 600; ++i) {
       Scene<T> scene(place);
@@ -67,7 +67,7 @@ TEST_CASE_TEMPLATE("an overlap begins exactly where the capsule reaches the tria
 
 TEST_CASE_TEMPLATE("a sweep stops at the first touch and never passes through", T, float, double) {
   testing::Dice dice(7);
-  for (const Place place : places) {
+  for (const Placing place : places) {
     const double tolerance = place.tolerance<T>();
     int touches = 0;
     for (int i = 0; i < 250; ++i) {

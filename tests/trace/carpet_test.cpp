@@ -40,7 +40,7 @@ TEST_CASE_TEMPLATE("carpets of any shape and skew agree with brute force", T, fl
   constexpr std::array<std::array<int, 2>, 9> shapes = {
       {{8, 32}, {1, 1}, {1, 20}, {7, 1}, {3, 5}, {2, 2}, {37, 19}, {1, 300}, {270, 1}}};
   testing::Dice dice(4);
-  for (const Place place : places) {
+  for (const Placing place : places) {
     const Scene<T> scene(place, dice, 100);
     int hits = 0;
     for (const auto [columns, rows] : shapes) {
@@ -58,7 +58,7 @@ TEST_CASE_TEMPLATE("carpets of any shape and skew agree with brute force", T, fl
 }
 
 TEST_CASE_TEMPLATE("rows and columns that lie exactly on shared edges all hit", T, float, double) {
-  for (const Place place : places) {
+  for (const Placing place : places) {
     for (int degrees = 0; degrees < 360; degrees += 15) {
       const Vec3d forward(std::sin(radians(1.0 * degrees)), 0, std::cos(radians(1.0 * degrees)));
       const Vec3d right = Vec3d::UnitY().cross(forward);

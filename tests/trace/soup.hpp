@@ -20,7 +20,7 @@ using Triangle = std::array<Vec3d, 3>;
 inline constexpr double nothing = 1e30;
 
 /// Where a scene lies in a host's world, and its unit.
-struct Place {
+struct Placing {
   double unit = 1;
   double out = 0;
 
@@ -41,7 +41,7 @@ struct Place {
     return unit * (sizeof(T) == 4 ? 2e-5 : 1e-7);
   }
 };
-inline constexpr std::array<Place, 4> places = {{{1, 0}, {100, 0}, {1, 5000}, {100, 5000}}};
+inline constexpr std::array<Placing, 4> places = {{{1, 0}, {100, 0}, {1, 5000}, {100, 5000}}};
 
 /// Through volatiles, because g++ 12's vectoriser drops the rounding from a trip through float and back.
 template <std::floating_point T>
@@ -78,13 +78,13 @@ inline Triangle any_triangle(testing::Dice& dice, double reach) {
 /// A batch, and the same triangles for the references. Triangle `i` has body `i`.
 template <std::floating_point T>
 struct Scene {
-  Place place;
+  Placing place;
   ledgework::TriangleBatch<T> batch;
   std::vector<Triangle> triangles;
 
-  explicit Scene(Place where = {}) : place(where) { batch.reset(place.cube<T>(8)); }
+  explicit Scene(Placing where = {}) : place(where) { batch.reset(place.cube<T>(8)); }
 
-  Scene(Place where, testing::Dice& dice, int count) : Scene(where) {
+  Scene(Placing where, testing::Dice& dice, int count) : Scene(where) {
     for (int i = 0; i < count; ++i) add(any_triangle(dice, 2));
   }
 
@@ -166,7 +166,7 @@ ledgework::Rayd wide(const ledgework::Ray<T>& ray) {
 }
 
 template <std::floating_point T>
-ledgework::Ray<T> any_ray(testing::Dice& dice, Place place) {
+ledgework::Ray<T> any_ray(testing::Dice& dice, Placing place) {
   return {place.point<T>(any_point(dice, 2)), any_direction(dice).cast<T>(), T(dice.between(0, 4) * place.unit)};
 }
 

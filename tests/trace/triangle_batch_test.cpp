@@ -11,7 +11,7 @@ using namespace soup;
 
 TEST_CASE_TEMPLATE("a ray finds the nearest of many triangles, wherever the scene lies", T, float, double) {
   testing::Dice dice(1);
-  for (const Place place : places) {
+  for (const Placing place : places) {
     const Scene<T> scene(place, dice, 300);
     int hits = 0;
     for (int i = 0; i < 300; ++i) {
@@ -26,7 +26,7 @@ TEST_CASE_TEMPLATE("a ray finds the nearest of many triangles, wherever the scen
 
 TEST_CASE_TEMPLATE("no ray slips through a shared edge or corner", T, float, double) {
   testing::Dice dice(2);
-  for (const Place place : places) {
+  for (const Placing place : places) {
     for (int sheet = 0; sheet < 20; ++sheet) {
       const Vec3d normal = any_direction(dice);
       const Vec3d across = normal.unitOrthogonal();
@@ -67,7 +67,7 @@ TEST_CASE_TEMPLATE("a ray at the height of a box's top hits its front, and one d
 TEST_CASE_TEMPLATE("a floor of any size is hit where it is", T, float, double) {
   for (const T size : {T(1e2), T(1e4), T(1e7), T(1e30)}) {
     TriangleBatch<T> batch;
-    batch.reset(Place{1, 50}.cube<T>(3));
+    batch.reset(Placing{1, 50}.cube<T>(3));
     batch.add({-size, 1, -size}, {size, 1, -size}, {size, 1, size});
     batch.add({-size, 1, -size}, {-size, 1, size}, {size, 1, size});
     const auto hit = cast_ray(batch, {{50, 2, -50}, {T(0.8), T(-0.6), 0}, 2});
@@ -82,7 +82,7 @@ TEST_CASE_TEMPLATE("triangles outside the region or not finite are ignored", T, 
   batch.add({0, 0, 0}, {1, 0, 0}, {0, 1, 0});
   CHECK(batch.size() == 0);
 
-  batch.reset(Place{}.cube<T>(1));
+  batch.reset(Placing{}.cube<T>(1));
   batch.add({2, 0, 0}, {3, 0, 0}, {2, 1, 0});
   for (const T bad : {not_a_number<T>, infinite<T>, -infinite<T>}) {
     for (int part = 0; part < 9; ++part) {
@@ -98,7 +98,7 @@ TEST_CASE_TEMPLATE("triangles outside the region or not finite are ignored", T, 
 }
 
 TEST_CASE_TEMPLATE("a batch covers what lies in its region", T, float, double) {
-  const Bounds<T> small = Place{}.cube<T>(1);
+  const Bounds<T> small = Placing{}.cube<T>(1);
   TriangleBatch<T> batch;
   CHECK_FALSE(batch.covers(small));
   batch.reset(small);

@@ -36,7 +36,7 @@ TEST_CASE_TEMPLATE("a mesh's rays and gathers agree with brute force", T, float,
   testing::Dice dice(9);
   const Surface surface = {7, false};
   TriangleBatch<T> batch;
-  for (const Place place : places) {
+  for (const Placing place : places) {
     const Scene<T> scene(place, dice, 700);
     const TriangleMesh<T> mesh = mesh_of<T>(scene.triangles, surface);
     for (int i = 0; i < 80; ++i) {
@@ -55,7 +55,7 @@ TEST_CASE_TEMPLATE("a mesh's rays and gathers agree with brute force", T, float,
 }
 
 TEST_CASE_TEMPLATE("rays along the sides of the tree's boxes hit a tiled floor", T, float, double) {
-  for (const Place place : places) {
+  for (const Placing place : places) {
     Scene<T> scene(place);
     scene.add_sheet({-4, 0, -4}, {8, 0, 0}, {0, 0, 8}, 32);
     const TriangleMesh<T> mesh = mesh_of<T>(scene.triangles);
@@ -73,7 +73,7 @@ TEST_CASE_TEMPLATE("a mesh with a floor of any size is hit where it is", T, floa
                                              {Vec3d(-size, 1, -size), Vec3d(-size, 1, size), Vec3d(size, 1, size)}});
     const Ray<T> ray = {{1, 2, -1}, {T(0.8), T(-0.6), 0}, 2};
     TriangleBatch<T> batch;
-    mesh.gather(Place{}.cube<T>(3), batch);
+    mesh.gather(Placing{}.cube<T>(3), batch);
     CHECK(mesh(ray).value().distance == doctest::Approx(1 / 0.6).epsilon(1e-4));
     CHECK(cast_ray(batch, ray).value().distance == doctest::Approx(1 / 0.6).epsilon(1e-4));
   }
@@ -95,7 +95,7 @@ TEST_CASE("a mesh leaves out bad triangles, and an empty one answers nothing") {
 
   const TriangleMeshf empty({}, triangles);
   TriangleBatchf batch;
-  empty.gather(Place{}.cube<float>(1), batch);
+  empty.gather(Placing{}.cube<float>(1), batch);
   CHECK(batch.size() == 0);
   CHECK_FALSE(empty({{0, 0, -1}, {0, 0, 1}, 2}));
 }
