@@ -19,8 +19,9 @@ class InteractionSet {
 
   InteractionSet() = default;
 
-  /// Residents, traits and props must be some of those in `neighbourhoods`, unless it is empty, and the interactions
-  /// that those list must be here. Conditions may read only `facts`, or anything if there are none.
+  /// Sites take their neighbourhood and up from `neighbourhoods`, so build it again when those change. Unless they are
+  /// empty, they must have the parts' residents, and the traits and props that a `capture_only` part needs.
+  /// Conditions may read only `facts`, or anything if there are none.
   [[nodiscard]] static Result<InteractionSet> build(std::span<const InteractionSource> interactions,
                                                     std::span<const InteractionSiteSource> sites,
                                                     const Neighbourhoods& neighbourhoods = {},
@@ -161,6 +162,8 @@ class InteractionSet {
       if (words.residents.names.empty()) continue;
       for (const std::string& name : part.residents)
         checker.look_up(words.residents, "resident", name, "residents", name);
+      // A spawned person is given what the part needs, so only a passer-by has to have it.
+      if (source.casting != Casting::capture_only) continue;
       for (const std::string& name : part.traits) checker.look_up(words.traits, "trait", name, "traits", name);
       if (!part.prop.empty()) checker.look_up(words.props, "prop", part.prop, "prop");
     }
