@@ -2,8 +2,8 @@
 
 #include "arena_bout.hpp"
 
+#include "character.hpp"
 #include "support/fight_clips.hpp"
-#include "support/rig_file.hpp"
 #include "support/solids.hpp"
 
 #include <algorithm>
@@ -17,13 +17,7 @@ using ledgework::FighterId;
 using ledgework::FightEventKind;
 
 support::FightBody load_body(const std::string& path) {
-  ledgework::Result<ledgework::Rig> rig = support::load_rig(path);
-  if (!rig) throw std::runtime_error(rig.error().message());
-  try {
-    return {"hero", *std::move(rig)};
-  } catch (const std::runtime_error& fault) {
-    throw std::runtime_error(path + ": " + fault.what());
-  }
+  return load_character(path, [](ledgework::Rig rig) { return support::FightBody("hero", std::move(rig)); });
 }
 
 support::NavMesh make_nav_mesh(const support::World& world, const std::string& path) {

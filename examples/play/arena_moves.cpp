@@ -27,27 +27,20 @@ std::string lack_of(const ledgework::MoveSet& set) {
 
 }  // namespace
 
-ArenaMoves::ArenaMoves(Script script, ledgework::MoveCatalogue catalogue) : catalogue_(std::move(catalogue)) {
+ArenaMoves::ArenaMoves(Script first, ledgework::MoveCatalogue catalogue)
+    : script(std::move(first), "arena.lua"), catalogue_(std::move(catalogue)) {
   catalogue_.functions.assign(script_functions.begin(), script_functions.end());
-  if (script.path.empty()) script.path = LEDGEWORK_EXAMPLES_DIR "/play/arena.lua";
-  if (!script.text) script.text = read_text(script.path);
-  reload(std::move(script));
-  if (!fault_.empty()) throw std::runtime_error(fault_);
+  if (const std::string fault = take(script.last()); !fault.empty()) throw std::runtime_error(fault);
 }
 
-void ArenaMoves::reload(Script script) {
+std::string ArenaMoves::take(const Script& fresh) {
   using ledgework::MoveSet;
-  script_ = std::move(script);
-  auto source = ledgework::parse_move_source({{script_.path, script_.text.value_or("")}});
+  auto source = ledgework::parse_move_source({{fresh.path, fresh.text.value_or("")}});
   ledgework::Result<MoveSet> set = source ? MoveSet::build(*std::move(source), catalogue_) : source.error();
-  if (!set) {
-    fault_ = set.error().message();
-  } else if (const std::string lack = lack_of(*set); !lack.empty()) {
-    fault_ = script_.path + ": the arena needs " + lack;
-  } else {
-    fault_.clear();
-    set_ = *std::move(set);
-  }
+  if (!set) return set.error().message();
+  if (const std::string lack = lack_of(*set); !lack.empty()) return fresh.path + ": the arena needs " + lack;
+  set_ = *std::move(set);
+  return {};
 }
 
 }  // namespace play

@@ -2,7 +2,7 @@
 
 // The arena's script: what the sandbox asks of it, and the last good set that it gave.
 
-#include "options.hpp"
+#include "live_script.hpp"
 
 #include <ledgework/melee/move_set.hpp>
 
@@ -19,21 +19,21 @@ inline constexpr std::array<const char*, 4> script_functions = {"stun", "finish_
 class ArenaMoves {
  public:
   /// A script with no path is the arena's own. Throws with the cause if it is bad.
-  ArenaMoves(Script script, ledgework::MoveCatalogue catalogue);
+  ArenaMoves(Script first, ledgework::MoveCatalogue catalogue);
 
-  /// A bad script leaves the set as it was, and gives `fault` its file, line and field.
-  void reload(Script script);
+  /// A bad one leaves the set as it was, and `script` shows its file, line and field.
+  void reload(const Script& fresh) { script.note(fresh, take(fresh)); }
 
   [[nodiscard]] const ledgework::MoveSet& set() const { return set_; }
-  /// The last one that was tried.
-  [[nodiscard]] const Script& script() const { return script_; }
-  [[nodiscard]] const std::string& fault() const { return fault_; }
+
+  LiveScript script;
 
  private:
+  /// The fault, if there is one.
+  std::string take(const Script& fresh);
+
   ledgework::MoveCatalogue catalogue_;
   ledgework::MoveSet set_;
-  Script script_;
-  std::string fault_;
 };
 
 }  // namespace play

@@ -62,7 +62,7 @@ class ArenaScene final : public Scene {
     view_.look.turn(controls);
     const float steps = std::ceil(controls.dt / longest_step);
     for (int i = 0; i < static_cast<int>(steps); ++i) step(controls, controls.dt / steps);
-    since_reload_ += controls.dt;
+    bout_.moves.script.advance(controls.dt);
     since_end_ = bout_.is_over() ? since_end_ + controls.dt : 0;
     if (since_end_ > pause) go_to(station_);
   }
@@ -74,11 +74,7 @@ class ArenaScene final : public Scene {
     for (const Spark& spark : sparks_) spark.draw(picture.hands);
     picture.readout.push_back(grounds_.stations()[station_].name + ", " + bout_.player().weapon);
     if (bout_.is_over()) picture.readout.emplace_back(bout_.player().is_alive() ? "won" : "lost");
-    if (!bout_.moves.fault().empty()) {
-      picture.fault = bout_.moves.fault() + "\nThe moves from before are still in force.";
-    } else if (since_reload_ < 3) {
-      picture.readout.push_back("reloaded " + std::to_string(bout_.moves.set().moves().size()) + " moves");
-    }
+    bout_.moves.script.draw(picture);
     if (shows_choice_) picture.notes = choice_;
   }
 
@@ -110,11 +106,7 @@ class ArenaScene final : public Scene {
             {"draw.health", &shows_health_}};
   }
 
-  [[nodiscard]] std::vector<std::string> stations() const override {
-    std::vector<std::string> names;
-    for (const support::Station& station : grounds_.stations()) names.push_back(station.name);
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> stations() const override { return names_of(grounds_.stations()); }
 
   void go_to(std::size_t index) override {
     station_ = index;
@@ -133,13 +125,9 @@ class ArenaScene final : public Scene {
         {Button::restart, "restart station"},   {Button::next, "next station"}, {Button::previous, "previous station"}};
   }
 
-  [[nodiscard]] const Script* script() const override { return &bout_.moves.script(); }
+  [[nodiscard]] const Script* script() const override { return &bout_.moves.script.last(); }
 
-  void reload(const Script& script) override {
-    bout_.moves.reload(script);
-    since_reload_ = 0;
-    ++tally_[bout_.moves.fault().empty() ? "reloads" : "refused_reloads"];
-  }
+  void reload(const Script& script) override { bout_.moves.reload(script); }
 
   [[nodiscard]] std::string summary() const override {
     std::string text = "station " + grounds_.stations()[station_].name + "\n";
@@ -151,14 +139,13 @@ class ArenaScene final : public Scene {
     for (const auto& [what, count] : tally_) text += what + " " + std::to_string(count) + "\n";
     text += "pace " + two_places(bout_.pace) + "\n";
     for (const std::string& line : choice_) text += "choice " + line + "\n";
-    return bout_.moves.fault().empty() ? text : text + "fault " + bout_.moves.fault() + "\n";
+    return text + bout_.moves.script.summary();
   }
 
   [[nodiscard]] std::uint64_t digest() const override { return digest_.value; }
 
  private:
   void press(Buttons pressed) {
-    const std::size_t count = grounds_.stations().size();
     Actor& player = bout_.player();
     if (pressed.has(Button::use)) wants_weapon_ = true;
     if (wants_weapon_ && bout_.status(player).mode == FighterMode::free) {
@@ -172,9 +159,7 @@ class ArenaScene final : public Scene {
     }
     if (pressed.has(Button::view)) view_.rules.side_camera = !view_.rules.side_camera;
     if (pressed.has(Button::traces)) shows_choice_ = !shows_choice_;
-    if (pressed.has(Button::restart)) go_to(station_);
-    if (pressed.has(Button::next)) go_to((station_ + 1) % count);
-    if (pressed.has(Button::previous)) go_to((station_ + count - 1) % count);
+    if (const auto asked = station_asked(pressed, station_, grounds_.stations().size())) go_to(*asked);
   }
 
   void step(const Controls& controls, float real_dt) {
@@ -289,7 +274,6 @@ class ArenaScene final : public Scene {
   bool wants_weapon_ = false;
   const char* pressed_list_ = attack_list;
   float since_end_ = 0;
-  float since_reload_ = 100;
 
   bool shows_choice_ = false;
   bool shows_states_ = false;

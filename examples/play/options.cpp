@@ -56,7 +56,7 @@ void check_together(const Options& options) {
 }  // namespace
 
 const char* usage() {
-  return R"(A sandbox for parkour and melee. See docs/sandbox.md and docs/arena.md.
+  return R"(A sandbox for parkour, melee and street life. See docs/sandbox.md.
 usage: play [LEVEL] [OPTION...]
 
   LEVEL              an .obj, .gltf or .glb file; without one, the built-in course
@@ -64,8 +64,8 @@ usage: play [LEVEL] [OPTION...]
   --up y|z           the level's up axis
   --ground           stand the level on a floor; a small one always gets it
   --character FILE   a humanoid .gltf or .glb, in place of the mannequin
-  --scene NAME       the game to play: parkour or arena
-  --moves FILE       the arena's moves, in Lua; read again whenever the file changes
+  --scene NAME       the game to play: parkour, arena or street
+  --moves FILE       the Lua script of the arena or the street; read again whenever the file changes
   --station NAME     where to start
   --set NAME=VALUE   change a setting; may be repeated
   --list             print the stations and settings

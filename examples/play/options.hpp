@@ -9,7 +9,7 @@
 
 namespace play {
 
-/// The text that a scene's moves are written in.
+/// The text that a scene's moves, or its life, are written in.
 struct Script {
   std::string path = {};
   /// A recording may hold it. Without it the file is read.

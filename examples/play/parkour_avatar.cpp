@@ -1,10 +1,9 @@
 #include "parkour_avatar.hpp"
 
-#include "support/rig_file.hpp"
+#include "character.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 namespace play {
 namespace {
@@ -13,13 +12,7 @@ using ledgework::Role;
 
 support::ParkourFigure load_figure(const std::string& path) {
   if (path.empty()) return support::ParkourFigure();
-  ledgework::Result<ledgework::Rig> rig = support::load_rig(path);
-  if (!rig) throw std::runtime_error(rig.error().message());
-  try {
-    return support::ParkourFigure(*std::move(rig));
-  } catch (const std::runtime_error& fault) {
-    throw std::runtime_error(path + ": " + fault.what());
-  }
+  return load_character(path, [](ledgework::Rig rig) { return support::ParkourFigure(std::move(rig)); });
 }
 
 /// Every humanoid has upper arms, but not every one a head.

@@ -67,11 +67,7 @@ class ParkourScene final : public Scene {
 
   [[nodiscard]] std::vector<Knob> knobs() override { return knobs_of(tuning_); }
 
-  [[nodiscard]] std::vector<std::string> stations() const override {
-    std::vector<std::string> names;
-    for (const support::Station& station : grounds_.stations()) names.push_back(station.name);
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> stations() const override { return names_of(grounds_.stations()); }
 
   void go_to(std::size_t index) override {
     station_ = index;
@@ -113,12 +109,9 @@ class ParkourScene final : public Scene {
 
  private:
   void press(Buttons pressed) {
-    const std::size_t count = grounds_.stations().size();
     if (pressed.has(Button::view)) tuning_.first_person = !tuning_.first_person;
     if (pressed.has(Button::traces)) tuning_.traces = tuning_.refusal = !tuning_.traces;
-    if (pressed.has(Button::restart)) go_to(station_);
-    if (pressed.has(Button::next)) go_to((station_ + 1) % count);
-    if (pressed.has(Button::previous)) go_to((station_ + count - 1) % count);
+    if (const auto asked = station_asked(pressed, station_, grounds_.stations().size())) go_to(*asked);
   }
 
   ledgework::ParkourInput input_for(const Controls& controls, float dt) {

@@ -60,6 +60,7 @@ void Picture::clear() {
   fault.clear();
   centre_dot = false;
   fill_strength = 0;
+  overcast = 0;
 }
 
 void add_triangle(Mesh& mesh, const Vec3f& a, const Vec3f& b, const Vec3f& c, Colour colour, std::uint8_t opacity) {

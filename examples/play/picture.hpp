@@ -71,6 +71,8 @@ struct Picture {
   /// A lamp that casts no shadow. At a strength of 1 it is about half as bright as the sun from 3 m.
   Vec3f fill_light = Vec3f(0, 0, 0);
   float fill_strength = 0;
+  /// From 0, sunshine, to 1, a grey sky and no shadows.
+  float overcast = 0;
 
   /// Keeps the memory.
   void clear();

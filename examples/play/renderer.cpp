@@ -98,7 +98,8 @@ struct Renderer::Parts {
 
   [[nodiscard]] GLint uniform(const char* name) const { return gl.GetUniformLocation(program, name); }
 
-  void use(GLuint chosen, const support::Camera& camera, float aspect) {
+  void use(GLuint chosen, const Picture& picture, float aspect) {
+    const support::Camera& camera = picture.camera;
     program = chosen;
     eye = camera.eye;
     gl.UseProgram(program);
@@ -115,6 +116,7 @@ struct Renderer::Parts {
     gl.UniformMatrix3fv(uniform("sun"), 1, GL_FALSE, sun.data());
     gl.Uniform3fv(uniform("sun_centre"), 1, centre.data());
     gl.Uniform2f(uniform("zoom"), zoom / aspect, zoom);
+    gl.Uniform1f(uniform("overcast"), picture.overcast);
     gl.Uniform1i(uniform("for_shadow"), program == shadow_program ? 1 : 0);
   }
 
@@ -178,7 +180,7 @@ void Renderer::draw(const Picture& picture, int width, int height) {
   gl.BindFramebuffer(GL_FRAMEBUFFER, parts.shadow_target);
   gl.Viewport(0, 0, shadow_size, shadow_size);
   gl.Clear(GL_DEPTH_BUFFER_BIT);
-  parts.use(parts.shadow_program, picture.camera, aspect);
+  parts.use(parts.shadow_program, picture, aspect);
   parts.draw_props(picture);
   parts.draw_mesh(picture.bodies);
   parts.draw_mesh(picture.shadows);
@@ -186,10 +188,10 @@ void Renderer::draw(const Picture& picture, int width, int height) {
   gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
   gl.Viewport(0, 0, width, height);
   gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  parts.use(parts.sky_program, picture.camera, aspect);
+  parts.use(parts.sky_program, picture, aspect);
   gl.DrawArrays(GL_TRIANGLES, 0, 3);
 
-  parts.use(parts.mesh_program, picture.camera, aspect);
+  parts.use(parts.mesh_program, picture, aspect);
   gl.BindTexture(GL_TEXTURE_2D, parts.shadow_map);
   const Vec3f fill_light = picture.fill_light - picture.camera.eye;
   gl.Uniform3fv(parts.uniform("fill_light"), 1, fill_light.data());

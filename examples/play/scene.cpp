@@ -14,12 +14,26 @@ void Digest::add(const Vec3f& vector) {
   for (int axis = 0; axis < 3; ++axis) add(vector[axis]);
 }
 
+std::vector<std::string> names_of(std::span<const support::Station> stations) {
+  std::vector<std::string> names;
+  for (const support::Station& station : stations) names.push_back(station.name);
+  return names;
+}
+
+std::optional<std::size_t> station_asked(Buttons pressed, std::size_t current, std::size_t count) {
+  if (pressed.has(Button::next)) return (current + 1) % count;
+  if (pressed.has(Button::previous)) return (current + count - 1) % count;
+  if (pressed.has(Button::restart)) return current;
+  return {};
+}
+
 std::unique_ptr<Scene> make_scene(const SceneOptions& options) {
   struct Maker {
     std::string_view name;
     std::unique_ptr<Scene> (*make)(const SceneOptions&);
   };
-  constexpr std::array makers = {Maker{"parkour", make_parkour_scene}, Maker{"arena", make_arena_scene}};
+  constexpr std::array makers = {Maker{"parkour", make_parkour_scene}, Maker{"arena", make_arena_scene},
+                                 Maker{"street", make_street_scene}};
   std::string names;
   for (const Maker& maker : makers) {
     if (maker.name == options.scene) return maker.make(options);

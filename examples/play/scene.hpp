@@ -3,6 +3,7 @@
 #include "controls.hpp"
 #include "options.hpp"
 #include "picture.hpp"
+#include "support/world.hpp"
 
 #include <memory>
 
@@ -68,10 +69,15 @@ struct Digest {
   void add(const Vec3f& vector);
 };
 
+[[nodiscard]] std::vector<std::string> names_of(std::span<const support::Station> stations);
+/// Where `restart`, `next` or `previous` leads from the `current` one of `count` stations.
+[[nodiscard]] std::optional<std::size_t> station_asked(Buttons pressed, std::size_t current, std::size_t count);
+
 /// Throws with the cause if the scene is unknown or its files cannot be used.
 [[nodiscard]] std::unique_ptr<Scene> make_scene(const SceneOptions& options);
 
 [[nodiscard]] std::unique_ptr<Scene> make_parkour_scene(const SceneOptions& options);
 [[nodiscard]] std::unique_ptr<Scene> make_arena_scene(const SceneOptions& options);
+[[nodiscard]] std::unique_ptr<Scene> make_street_scene(const SceneOptions& options);
 
 }  // namespace play

@@ -13,7 +13,7 @@ Session::Session(SceneOptions options)
   if (const Script* script = scene_->script()) {
     options_.moves = *script;
   } else if (!options_.moves.path.empty()) {
-    throw std::runtime_error("the " + options_.scene + " scene takes no moves; add --scene arena");
+    throw std::runtime_error("the " + options_.scene + " scene takes no moves; add --scene arena or --scene street");
   }
   note_values();
   defaults_ = values_;

@@ -9,11 +9,13 @@ uniform mat3 view;       // rows: right, up, ahead
 uniform vec2 zoom;
 uniform mat3 sun;        // rows: two across the light, and one along it
 uniform vec3 sun_centre; // of the shadow map, from the eye, along those rows
+uniform float overcast;
 const vec3 shadow_reach = vec3(24.0, 24.0, 120.0);
 
 vec3 in_shadow_map(vec3 point) { return (sun * point - sun_centre) / shadow_reach; }
 vec3 sky(vec3 direction) {
-  return mix(vec3(0.74, 0.82, 0.90), vec3(0.16, 0.36, 0.74), pow(clamp(direction.y, 0.0, 1.0), 0.6));
+  vec3 clear = mix(vec3(0.74, 0.82, 0.90), vec3(0.16, 0.36, 0.74), pow(clamp(direction.y, 0.0, 1.0), 0.6));
+  return mix(clear, vec3(0.36, 0.39, 0.43), overcast);
 }
 vec3 encode(vec3 linear) { return pow(linear, vec3(1.0 / 2.2)); }
 )";
@@ -76,7 +78,7 @@ void main() {
   }
   vec3 normal = normalize(facing);
   if (dot(normal, normalize(point)) > (gridded ? 0.0 : 0.4)) normal = -normal;
-  float direct = max(-(sun * normal).z, 0.0) * (shadowed ? sunlight(normal) : 1.0);
+  float direct = max(-(sun * normal).z, 0.0) * (shadowed ? sunlight(normal) : 1.0) * (1.0 - overcast);
   // The light that is left in a shadow differs on each side, so that corners show indoors.
   vec3 ambient = mix(vec3(0.25, 0.23, 0.22), vec3(0.42, 0.48, 0.60), normal.y * 0.5 + 0.5);
   ambient *= 1.0 + dot(normal, vec3(0.24, 0.0, -0.12));

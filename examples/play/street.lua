@@ -10,8 +10,8 @@ local dry = { rain = false, combat = false }
 
 -- Who lives where.
 
-local umbrella = { name = "umbrella", chance = 0.7, when = { rain = true } }
 local function chance(name, share) return { name = name, chance = share } end
+local umbrella = chance("umbrella", 0.4)
 
 neighbourhood "market" {
   areas = { { lower = { -60, -1, -25 }, upper = { 0, 3, 25 } } },
@@ -23,20 +23,23 @@ neighbourhood "market" {
     { name = "clerk", weight = 3, pace = 1.15, props = { umbrella, chance("briefcase", 0.5), chance("phone", 0.3) },
       traits = { chance("gruff", 0.3) } },
     { name = "tourist", weight = 2, pace = 0.75, traits = { chance("friendly", 0.9) }, when = { rain = false } },
+    { name = "musician", weight = 0.1, props = { chance("fiddle", 1) } },
   },
-  interactions = { "corner_chat", "corner_gossip", "corner_busker", "stall_haggle", "wall_shelter", "bench_reader" },
+  interactions = {
+    "corner_chat", "corner_gossip", "corner_busker", "stall_haggle", "wall_shelter", "bench_rest",
+  },
 }
 
 neighbourhood "docks" {
   areas = { { lower = { 0, -1, -25 }, upper = { 60, 3, 25 } } },
   density = 2.6,
   residents = {
-    { name = "docker", weight = 5, traits = { chance("gruff", 0.7) } },
+    { name = "docker", weight = 5, props = { chance("broom", 0.05) }, traits = { chance("gruff", 0.7) } },
     { name = "sailor", weight = 3, pace = 0.9, props = { chance("bag", 0.3) }, traits = { chance("friendly", 0.5) } },
     { name = "clerk", weight = 1, pace = 1.15, props = { umbrella, chance("briefcase", 0.8) },
       traits = { chance("timid", 0.6) } },
   },
-  interactions = { "corner_chat", "corner_quarrel", "corner_sweeper", "wall_shelter", "wall_idler", "bench_reader" },
+  interactions = { "corner_chat", "corner_quarrel", "corner_sweeper", "wall_shelter", "wall_idler", "bench_rest" },
 }
 
 -- What they do together. The host puts an interaction, spot or marker on every feature that its name starts with.
@@ -71,7 +74,7 @@ interaction "corner_sweeper" {
   casting = "spawn_only", shortest = 30, longest = 60, most_at_once = 2, when = dry,
 }
 interaction "stall_haggle" { parts = { { clip = "browse", line = "How much for these?" } }, when = dry }
-interaction "bench_reader" {
+interaction "bench_rest" {
   parts = { { clip = "sit" } }, shortest = 25, longest = 50, cooldown = 25, weight = 0.5, when = dry,
 }
 interaction "wall_idler" { parts = { { clip = "lean" } }, shortest = 20, longest = 45, cooldown = 15, when = dry }
@@ -131,6 +134,10 @@ emotion "weary" {
 }
 emotion "angry" {
   pose = "angry", fidgets = { "fidget_stamp", "fidget_watch" }, fidget_every = 5, pace = 1.2, priority = 2,
+}
+emotion "wary" {
+  pose = "calm", fidgets = { "fidget_glance" }, fidget_every = 4, pace = 1.15, priority = 2,
+  when = { combat = true }, holds_off_spots = true, duration = 1,
 }
 emotion "sombre" {
   pose = "sombre", fidgets = { "fidget_sigh" }, look_at_player = 0.15, pace = 0.8, priority = 3,
