@@ -21,12 +21,18 @@ struct SpotAct {
   Name call_out = {};
 };
 
-/// A spot with its names hashed, and its directions level and unit.
+/// A spot with its names hashed, and its directions level and unit. It repeats what every update reads, since a source
+/// is several times its size and a crowd's do not fit in the cache.
 struct SpotEntry {
   Name name = {};
   Name kind = {};
   std::size_t source = 0;
+  Vec3f feet = Vec3f(0, 0, 0);
   Vec3f facing = Vec3f(0, 0, 0);
+  int priority = 0;
+  bool has_conditions = false;
+  /// Whether it has a clip for every emotion.
+  bool suits_all = false;
   std::vector<Vec3f> directions = {};
   /// The variants, then the spot's own.
   std::vector<SpotAct> acts = {};
@@ -34,6 +40,7 @@ struct SpotEntry {
   [[nodiscard]] const SpotAct& act(Name emotion) const {
     return *std::find_if(acts.begin(), acts.end() - 1, [&](const SpotAct& one) { return one.emotion == emotion; });
   }
+  [[nodiscard]] bool suits(Name emotion) const { return suits_all || static_cast<bool>(act(emotion).clip); }
 };
 
 /// Level and unit, or zero for a direction that is along `up`.
@@ -160,13 +167,21 @@ class SpotSet {
   }
 
   [[nodiscard]] static detail::SpotEntry entry_of(const SpotSource& spot, std::size_t index, const Vec3f& up) {
-    detail::SpotEntry entry = {spot.name, spot.kind, index, detail::spot_bearing(spot.facing, up)};
+    detail::SpotEntry entry = {spot.name,
+                               spot.kind,
+                               index,
+                               spot.feet,
+                               detail::spot_bearing(spot.facing, up),
+                               spot.priority,
+                               !spot.conditions.empty()};
     for (const Vec3f& direction : spot.directions) entry.directions.push_back(detail::spot_bearing(direction, up));
     for (const SpotVariantSource& variant : spot.variants) {
       entry.acts.push_back({variant.emotion, variant.clip, variant.duration > 0 ? variant.duration : spot.duration,
                             variant.call_out.empty() ? spot.call_out : variant.call_out});
     }
     entry.acts.push_back({{}, spot.clip, spot.duration, spot.call_out});
+    entry.suits_all =
+        std::none_of(entry.acts.begin(), entry.acts.end(), [](const detail::SpotAct& act) { return !act.clip; });
     return entry;
   }
 

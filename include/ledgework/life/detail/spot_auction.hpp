@@ -39,8 +39,8 @@ using SpotVeto = FunctionRef<bool(ActorId, const SpotSource&)>;
     const auto suits = [&](const Vec3f& direction) { return bearings_agree(heading, direction, spot.spread); };
     if (std::none_of(entry.directions.begin(), entry.directions.end(), suits)) return SpotRefusal::direction;
   }
-  if (request.use == SpotUse::perform && !entry.act(request.emotion).clip) return SpotRefusal::emotion;
-  if (first_unmet(spot.conditions, facts) != nullptr) return SpotRefusal::conditions;
+  if (request.use == SpotUse::perform && !entry.suits(request.emotion)) return SpotRefusal::emotion;
+  if (entry.has_conditions && first_unmet(spot.conditions, facts) != nullptr) return SpotRefusal::conditions;
   if (is_own) return SpotRefusal::none;
   if (slot.phase != SpotPhase::free) return SpotRefusal::taken;
   const bool has_failed = slot.failed_by == actor.id && !ledger.has_reached(slot.retry_at);
@@ -148,7 +148,7 @@ class SpotAuction {
     const SpotSlot& slot = ledger_.slots[index];
     const SpotRefusal refusal = spot_refusal(ledger_, slot, table_, index, request, actor, scene_.facts);
     if (refusal != SpotRefusal::none) return note(scratch_.seekers.back(), refusal);
-    const SpotSource& spot = table_.source(index);
+    const SpotEntry& spot = table_.entries[index];
     const Vec3f offset = spot.feet - request.centre.value_or(actor.feet);
     const bool is_in_cone = request.cone >= pi<float> || bearings_agree(spot_bearing(request.heading, table_.up),
                                                                         spot_bearing(offset, table_.up), request.cone);

@@ -37,13 +37,13 @@ class SpotVisit {
     const bool walks = request.use == SpotUse::perform;
     ledger_.open(index_, actor.id, walks ? SpotPhase::walking : SpotPhase::reserved);
     slot_.emotion = request.emotion;
-    slot_.feet = spot_.feet;
+    slot_.feet = entry_.feet;
     slot_.facing = entry_.facing;
     slot_.ends_at = after(settings_.lease);
     if (!walks) return;
-    slot_.nearest = (spot_.feet - actor.feet).norm();
+    slot_.nearest = (entry_.feet - actor.feet).norm();
     slot_.ends_at += 2 * static_cast<double>(slot_.nearest) / static_cast<double>(request.speed);
-    ledger_.intents.push({IntentKind::go_to, actor.id, entry_.name, spot_.feet, entry_.facing, request.speed});
+    ledger_.intents.push({IntentKind::go_to, actor.id, entry_.name, entry_.feet, entry_.facing, request.speed});
     look_at(thing(), 0);
   }
 
@@ -71,23 +71,23 @@ class SpotVisit {
 
  private:
   [[nodiscard]] double after(float seconds) const { return ledger_.clock + static_cast<double>(seconds); }
-  [[nodiscard]] Vec3f thing() const { return spot_.look.value_or(Vec3f(spot_.feet + up_ * settings_.look_height)); }
+  [[nodiscard]] Vec3f thing() const { return spot_.look.value_or(Vec3f(entry_.feet + up_ * settings_.look_height)); }
 
   [[nodiscard]] bool is_withdrawn(const Parameters& facts) const {
-    if (slot_.feet != spot_.feet || slot_.facing != entry_.facing) return true;
-    if (slot_.phase == SpotPhase::walking && !entry_.act(slot_.emotion).clip) return true;
-    return first_unmet(spot_.conditions, facts) != nullptr;
+    if (slot_.feet != entry_.feet || slot_.facing != entry_.facing) return true;
+    if (slot_.phase == SpotPhase::walking && !entry_.suits(slot_.emotion)) return true;
+    return entry_.has_conditions && first_unmet(spot_.conditions, facts) != nullptr;
   }
 
   [[nodiscard]] bool is_within(const Actor& actor, float arrivals) const {
-    const Vec3f offset = actor.feet - spot_.feet;
+    const Vec3f offset = actor.feet - entry_.feet;
     return is_finite(offset.squaredNorm()) && std::abs(offset.dot(up_)) <= settings_.arrive_height &&
            flattened<float>(offset, up_).norm() <= arrivals * settings_.arrive_distance;
   }
 
   /// Only ground that is newly won renews the lease, so one who is stuck or walks in circles loses the spot.
   void note_progress(const Actor& actor) {
-    const float distance = (spot_.feet - actor.feet).norm();
+    const float distance = (entry_.feet - actor.feet).norm();
     if (!is_finite(distance) || distance >= slot_.nearest - settings_.arrive_distance) return;
     slot_.nearest = distance;
     slot_.is_renewed = true;
@@ -100,7 +100,7 @@ class SpotVisit {
     slot_.cooldown = spot_.cooldown;
     slot_.owes_call_out = static_cast<bool>(act.call_out);
     ledger_.events.push({SpotEventKind::arrived, slot_.holder, slot_.handle()});
-    ledger_.intents.push({IntentKind::play, slot_.holder, act.clip, spot_.feet, entry_.facing, act.duration});
+    ledger_.intents.push({IntentKind::play, slot_.holder, act.clip, entry_.feet, entry_.facing, act.duration});
     if (!spot_.look) look_away();
   }
 
