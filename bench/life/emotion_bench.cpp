@@ -17,6 +17,7 @@ void moods(benchmark::State& state) {
                           {.name = "wet", .conditions = {Condition::is_on("rain")}},
                           {.name = "sombre", .fidgets = {"sigh"}, .after = {Condition::is_on("combat")}}});
   std::vector<Mood> crowd;
+  crowd.reserve(1000);
   for (std::uint64_t seed = 0; seed < 1000; ++seed) crowd.emplace_back(seed, "calm");
   const std::size_t before = bench::allocation_count();
   int tick = 0;

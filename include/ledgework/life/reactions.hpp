@@ -23,6 +23,7 @@ class Reactions {
     state_.intents.reserve(intents_each * people);
     state_.events.reserve(turns_each * people);
     scratch.grid.build(people, 1, Vec3f(0, 1, 0), [](std::size_t) { return Vec3f(0, 0, 0); });
+    scratch.table.reserve(detail::ReactionScratch::table_size(people));
     scratch.reactor_of.reserve(people);
     scratch.person_of.reserve(people);
     scratch.due.reserve(turns_each * people);
@@ -74,8 +75,9 @@ class Reactions {
 
  private:
   [[nodiscard]] detail::ReactionRun run_of(ActorId actor) const {
-    const std::uint32_t index = state_.find(actor, state_.reactors.size());
-    return index != detail::ReactionScratch::absent ? state_.reactors[index].run : detail::ReactionRun();
+    const auto is_before = [actor](const detail::Reactor& reactor) { return reactor.actor < actor; };
+    const auto found = std::partition_point(state_.reactors.begin(), state_.reactors.end(), is_before);
+    return found != state_.reactors.end() && found->actor == actor ? found->run : detail::ReactionRun();
   }
 
   detail::ReactionState state_;

@@ -76,7 +76,15 @@ struct ReactionScratch {
     }
   };
 
+  [[nodiscard]] static std::size_t table_size(std::size_t people) {
+    std::size_t size = 2;
+    while (size < 3 * people) size *= 2;
+    return size;
+  }
+
   PointGrid grid = {};
+  /// Places in the scene's people, by the hash of their ids.
+  std::vector<std::uint32_t> table = {};
   /// Between places in the scene's people and in the state's reactors.
   std::vector<std::uint32_t> reactor_of = {};
   std::vector<std::uint32_t> person_of = {};
@@ -98,20 +106,6 @@ struct ReactionState {
   Outbox<Intent> intents = {};
   Outbox<ReactionEvent> events = {};
   ReactionScratch scratch = {};
-
-  /// Its place among the first `count` reactors.
-  [[nodiscard]] std::uint32_t find(ActorId actor, std::size_t count) const {
-    std::size_t low = 0;
-    for (std::size_t high = count; low < high;) {
-      const std::size_t middle = (low + high) / 2;
-      if (reactors[middle].actor < actor) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low < count && reactors[low].actor == actor ? static_cast<std::uint32_t>(low) : ReactionScratch::absent;
-  }
 
   friend bool operator==(const ReactionState&, const ReactionState&) = default;
 };

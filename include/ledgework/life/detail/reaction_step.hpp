@@ -23,7 +23,7 @@ class ReactionStep {
         reaches_(reaches) {}
 
   void run(float dt) {
-    const double end = state_.clock + (is_finite(dt) && dt > 0 ? static_cast<double>(dt) : 0.0);
+    end_ = state_.clock + (is_finite(dt) && dt > 0 ? static_cast<double>(dt) : 0.0);
     if (!state_.sent.empty() || !state_.reactors.empty()) {
       const std::size_t sorted = state_.reactors.size();
       match_people();
@@ -31,10 +31,10 @@ class ReactionStep {
         deliver({message, message.from, message.place, ++state_.causes, message.from, message.name});
       }
       state_.sent.clear();
-      while (!scratch_.due.empty() && scratch_.due.front().key <= end) take_turn(pop(scratch_.due));
-      tidy(sorted, end);
+      while (!scratch_.due.empty()) take_turn(pop(scratch_.due));
+      tidy(sorted, end_);
     }
-    state_.clock = end;
+    state_.clock = end_;
     state_.intents.publish();
     state_.events.publish();
   }
@@ -81,25 +81,37 @@ class ReactionStep {
     return hashed(hashed(hashed(hashed(state_.seed, cause), actor), reaction.id), static_cast<std::uint64_t>(what));
   }
 
+  /// Through a table of ids, since a search of the reactors themselves would miss the cache at every step.
   void match_people() {
     const std::size_t count = state_.reactors.size();
+    std::vector<std::uint32_t>& table = scratch_.table;
+    table.assign(ReactionScratch::table_size(scene_.people.size()), absent);
+    const auto slot_of = [&](ActorId actor) -> std::uint32_t& {
+      auto at = static_cast<std::size_t>(hashed(0, actor)) & (table.size() - 1);
+      while (table[at] != absent && scene_.people[table[at]].id != actor) at = (at + 1) & (table.size() - 1);
+      return table[at];
+    };
+    for (std::uint32_t person = 0; person < scene_.people.size(); ++person) slot_of(scene_.people[person].id) = person;
     scratch_.reactor_of.assign(scene_.people.size(), absent);
-    scratch_.person_of.assign(count, absent);
-    scratch_.due.clear();
-    for (std::uint32_t person = 0; person < scene_.people.size(); ++person) {
-      const std::uint32_t index = state_.find(scene_.people[person].id, count);
-      scratch_.reactor_of[person] = index;
-      if (index != absent) scratch_.person_of[index] = person;
-    }
+    scratch_.person_of.clear();
     for (std::uint32_t index = 0; index < count; ++index) {
       Reactor& reactor = state_.reactors[index];
-      if (scratch_.person_of[index] == absent) {
+      const std::uint32_t person = slot_of(reactor.actor);
+      scratch_.person_of.push_back(person);
+      if (person != absent) {
+        scratch_.reactor_of[person] = index;
+      } else {
         tell_end(reactor);
         reactor = {.actor = reactor.actor};
       }
-      if (reactor.run.reaction) push(scratch_.due, {reactor.run.until, reactor.actor, index});
-      if (reactor.next) push(scratch_.due, {reactor.next_at, reactor.actor, index});
+      if (reactor.run.reaction) schedule(reactor.run.until, index);
+      if (reactor.next) schedule(reactor.next_at, index);
     }
+  }
+
+  /// If it falls within this update.
+  void schedule(double time, std::uint32_t reactor) {
+    if (time <= end_) push(scratch_.due, {time, state_.reactors[reactor].actor, reactor});
   }
 
   void deliver(const Tidings& tidings) {
@@ -204,7 +216,7 @@ class ReactionStep {
     reactor.next_at =
         state_.clock + greater(static_cast<double>(reaction.delay) * static_cast<double>(share), least_delay);
     reactor.heard = tidings;
-    push(scratch_.due, {reactor.next_at, reactor.actor, index});
+    schedule(reactor.next_at, index);
   }
 
   /// A turn that was overtaken finds nothing to do.
@@ -219,7 +231,7 @@ class ReactionStep {
     const Actor& actor = scene_.people[scratch_.person_of[turn.index]];
     start(reactor, *reaction, heard);
     act(reactor, actor, *reaction, heard);
-    push(scratch_.due, {reactor.run.until, reactor.actor, turn.index});
+    schedule(reactor.run.until, turn.index);
     // This may add reactors, and so move the one above.
     pass_on({{reaction->replies, actor.id, actor.feet, heard.message.from}, actor.id, actor.feet}, heard, true);
     pass_on({{reaction->spreads, actor.id, actor.feet}, heard.subject, heard.scene}, heard, false);
@@ -346,6 +358,7 @@ class ReactionStep {
   const ReactionScene& scene_;
   ReactionSettings settings_;
   Reaches reaches_;
+  double end_ = 0;
   /// Of the grid. It is 0 until a message needs one.
   float cell_ = 0;
 };
