@@ -3,8 +3,8 @@
 // Carries out the walking intents of life with Detour's crowd. Link Detour and DetourCrowd yourself. See docs/crowd.md.
 
 #include <ledgework/adapters/detail/detour_crossing.hpp>
+#include <ledgework/adapters/detail/detour_walker.hpp>
 #include <ledgework/adapters/detour.hpp>
-#include <ledgework/core/detail/hash.hpp>
 #include <ledgework/core/result.hpp>
 #include <ledgework/life/intent.hpp>
 
@@ -138,7 +138,7 @@ class DetourCrowd {
     walker->goal = *spot;
     walker->speed = intent.amount;
     walker->last_facing = direction_of(intent.facing);
-    walker->crossed = none;
+    walker->crossed = Walker::none;
     // One that follows somebody is given goal after goal, and keeps its place at the kerb for those over the road.
     const bool is_at_kerb = walker->leg == Leg::to_kerb || walker->leg == Leg::waiting;
     if (!is_at_kerb || crossings_[walker->crossing].depth_of(spot->point) * walker->side > 0) {
@@ -222,35 +222,8 @@ class DetourCrowd {
 
  private:
   using Spot = detail::DetourSpot;
-  static constexpr std::size_t none = ~std::size_t{0};
-
-  enum class Leg : std::uint8_t { standing, steered, to_goal, to_kerb, waiting, over };
-
-  /// Along the mesh's axes.
-  struct Walker {
-    ActorId id = 0;
-    int agent = 0;
-    Leg leg = Leg::standing;
-    bool heeds_lights = true;
-    Spot goal = {};
-    float speed = 0;
-    /// Now and a step ago.
-    Vec3f feet = Vec3f(0, 0, 0);
-    Vec3f feet_before = Vec3f(0, 0, 0);
-    Vec3f facing = Vec3f(0, 0, 1);
-    Vec3f facing_before = Vec3f(0, 0, 1);
-    /// To turn to when it stands, or zero.
-    Vec3f last_facing = Vec3f(0, 0, 0);
-    /// The end of this leg.
-    Vec3f target = Vec3f(0, 0, 0);
-    /// Where it last made headway, and how many seconds ago.
-    Vec3f mark = Vec3f(0, 0, 0);
-    float stalled = 0;
-    /// The crossing that it is at, from which side, and the last that it took on the way to this goal.
-    std::size_t crossing = none;
-    float side = 1;
-    std::size_t crossed = none;
-  };
+  using Walker = detail::DetourWalker;
+  using Leg = Walker::Leg;
   struct FreeCrowd {
     void operator()(dtCrowd* crowd) const { dtFreeCrowd(crowd); }
   };
@@ -350,16 +323,12 @@ class DetourCrowd {
     walker.feet_before = std::exchange(walker.feet, Vec3f(agent.npos));
   }
 
-  /// A number from 0 to 1 that is this walker's own.
-  [[nodiscard]] static float habit(const Walker& walker, std::uint64_t which) {
-    return detail::share_of_hash(detail::hashed(walker.id, which));
-  }
   /// Shortest paths all meet at a crossing's corner. So each walker has a lane, in the half that its direction keeps
   /// to.
   [[nodiscard]] Spot place_at_kerb(const Walker& walker, float side, float back) const {
     const detail::DetourCrossing& crossing = crossings_[walker.crossing];
     const float room = detail::greater(crossing.half_width - 2 * settings_.radius, 0);
-    const float lane = walker.side * room * (0.1F + 0.9F * habit(walker, 0));
+    const float lane = walker.side * room * (0.1F + 0.9F * walker.habit(0));
     return locate(crossing.at_kerb(side, lane, back)).value_or(walker.goal);
   }
 
@@ -374,7 +343,7 @@ class DetourCrowd {
       if (!crossing.is_entered(side, walker.feet, corners, settings_.kerb_distance)) continue;
       walker.crossing = i;
       walker.side = side;
-      head_for(walker, Leg::to_kerb, place_at_kerb(walker, side, settings_.radius * (1.5F + 4 * habit(walker, 1))));
+      head_for(walker, Leg::to_kerb, place_at_kerb(walker, side, settings_.radius * (1.5F + 4 * walker.habit(1))));
       return;
     }
   }
@@ -411,7 +380,7 @@ class DetourCrowd {
       if (from_kerb < -2 * crossing.half_length || distance < settings_.radius) {
         head_for(walker, Leg::to_goal, walker.goal);
       } else if (!may_cross) {
-        walker.crossed = none;
+        walker.crossed = Walker::none;
         head_for(walker, Leg::to_goal, walker.goal);
       }
     } else if (may_cross && (walker.leg == Leg::waiting || is_there || crossing.is_in_line(walker.feet))) {
