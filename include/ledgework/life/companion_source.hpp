@@ -25,12 +25,12 @@ struct CompanionSettings {
   float run_speed = 6;
 
   /// How far ahead of the player she likes to be.
-  float lead_distance = 4;
+  float lead_distance = 3.5F;
   /// She picks no place nearer to the player than this, nor farther than `leash`.
   float personal_space = 1.2F;
   float leash = 12;
   /// From the middle of the player's view to the side of the cone that she prefers.
-  float cone = radians(35.0F);
+  float cone = radians(30.0F);
   /// What the goal side is worth, where the cone is worth 1. From 1 she stays there when the player walks away.
   float goal_pull = 0.5F;
   /// How long she waits before she beckons, and then between beckons.

@@ -12,13 +12,17 @@ namespace ledgework::detail {
   float least = largest<float>;
   float progress = 0;
   float walked = 0;
-  for (std::size_t i = 1; i < corners.size(); ++i) {
-    const Vec3f point = nearest_on_segment(corners[i - 1], corners[i], place);
+  // A later stretch may come back close to the place, on the other side of a wall or on another floor.
+  const float horizon = 1.5F * (place - golden.corners[0]).norm();
+  for (std::size_t i = 1; i < corners.size() && walked < horizon; ++i) {
+    const Vec3f leg = corners[i] - corners[i - 1];
+    const Vec3f end = corners[i - 1] + leg * ((horizon - walked) / greater(leg.norm(), horizon - walked));
+    const Vec3f point = nearest_on_segment(corners[i - 1], end, place);
     if (const float off = (place - point).norm(); off < least) {
       least = off;
       progress = walked + (point - corners[i - 1]).norm() - off / 2;
     }
-    walked += (corners[i] - corners[i - 1]).norm();
+    walked += leg.norm();
   }
   return progress;
 }
@@ -44,7 +48,7 @@ class LeadSearch {
              float cone_worth)
       : scene_(scene), s_(scene.settings), golden_(golden), footing_(footing), heading_(heading), worth_(cone_worth) {
     // She aims for where the player will be by the time that she is there.
-    constexpr float foresight = 0.5F;
+    constexpr float foresight = 0.6F;
     const Vec3f travel = scene.velocity_of(scene.sense.player) * foresight;
     origin_ = footing + travel * lesser(1.0F, s_.lead_distance / greater(travel.norm(), s_.radius));
   }
@@ -83,7 +87,7 @@ class LeadSearch {
     const Vec3f offset = place - origin_;
     float score = bonus + worth_ * cone_share(s_, heading_, offset) + s_.goal_pull * goal_share(s_, golden_, place);
     score -= 0.6F * squared(offset.norm() / s_.lead_distance - 1);
-    score -= 0.1F * (place - scene_.sense.self.feet).norm() / s_.lead_distance;
+    score -= 0.05F * (place - scene_.sense.self.feet).norm() / s_.lead_distance;
     const bool blocks_the_way =
         from_player.dot(heading_) > 0 && std::abs(from_player.dot(s_.up.cross(heading_))) < s_.personal_space / 2;
     if (blocks_the_way) score -= 0.15F;

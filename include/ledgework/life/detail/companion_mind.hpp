@@ -31,7 +31,8 @@ class CompanionMind {
     flinch_at_shots(turn_);
     const bool has_turned = watch_fight();
     const bool was_busy = state_.mode == CompanionMode::busy;
-    const bool is_busy = may_stay_busy();
+    const bool is_busy = !state_.has_left_off && may_stay_busy();
+    state_.has_left_off = scene_.sense.busy && !is_busy;
     if (is_busy != was_busy) {
       state_.mode = is_busy ? CompanionMode::busy : CompanionMode::waiting;
       state_.has_order = false;
@@ -50,7 +51,7 @@ class CompanionMind {
   // In seconds.
   static constexpr double thought_time = 0.2;
   /// A glance shorter than this hardly moves the cone.
-  static constexpr float heading_time = 0.3F;
+  static constexpr float heading_time = 0.15F;
   /// A player who has stood for this long has stopped.
   static constexpr double stop_time = 1;
   static constexpr double stuck_time = 2;
@@ -188,11 +189,11 @@ class CompanionMind {
     if (!found && to_player.length <= s_.lead_distance) return wait();
     const Vec3f place = found.value_or(state_.footing);
     if (scene_.is_at(place, 1.5F * s_.radius)) return wait();
-    // She keeps the player's pace, and makes up the rest of the way in about a second.
+    // She keeps the player's pace, and makes up the rest of the way briskly only while she is out of the cone.
     const float pace = scene_.velocity_of(scene_.sense.player).norm();
     const float gap = greater((place - feet_).norm(), to_player.length - s_.leash);
     const bool is_seen = cone_share(s_, state_.heading, feet_ - scene_.sense.player.feet) > 0.5F;
-    const float hurry = has_player_stopped() ? 0.4F : is_seen ? 0.6F : 1.5F;
+    const float hurry = has_player_stopped() ? 0.5F : is_seen ? 0.6F : 3;
     go(CompanionMode::leading, place, clamped(pace + hurry * gap - s_.walk_speed / 2, s_.walk_speed, s_.run_speed));
   }
 

@@ -37,6 +37,8 @@ struct CompanionState {
   double now = 0;
   double next_thought = 0;
   CompanionMode mode = CompanionMode::waiting;
+  /// She has taken herself back from whatever kept her busy, and the host has yet to say that it let go.
+  bool has_left_off = false;
 
   /// The player's last place on the mesh, the level way that they have been looking, and when they last moved.
   bool has_footing = false;
@@ -92,6 +94,7 @@ struct CompanionState {
     visit("now", self.now);
     visit("next_thought", self.next_thought);
     visit("mode", self.mode);
+    visit("has_left_off", self.has_left_off);
     visit("has_footing", self.has_footing);
     visit("footing", self.footing);
     visit("heading", self.heading);
