@@ -33,9 +33,9 @@ class Host final : public Street {
       : stage_(std::move(stage)),
         script_(std::move(script)),
         seed_(settings.seed),
-        population_(
-            seed_,
-            {.most_people = static_cast<std::size_t>(settings.pedestrians), .spawn_radius = 130, .remove_radius = 150}),
+        population_(seed_, {.most_people = static_cast<std::size_t>(street_places(settings)),
+                            .spawn_radius = 130,
+                            .remove_radius = 150}),
         interactions_(seed_),
         terrain_(seed_),
         reactions_(seed_),
@@ -44,10 +44,10 @@ class Host final : public Street {
     for (const StreetFeature& feature : level().features) {
       if (feature.kind == "cover") cover_.push_back(feature.feet);
     }
-    reactions_.reserve(static_cast<std::size_t>(settings.pedestrians));
+    reactions_.reserve(static_cast<std::size_t>(street_places(settings)));
     sense({});
-    population_.fill(set().neighbourhoods(), city(), stage_->navigator);
-    interactions_.fill(set().interactions(), set().neighbourhoods(), population_, city(), stage_->navigator);
+    population_.fill(set().neighbourhoods(), city(), stage_->pavements());
+    interactions_.fill(set().interactions(), set().neighbourhoods(), population_, city(), stage_->pavements());
     cast_scenes();
     tally_.spawned = 0;
   }
@@ -61,9 +61,9 @@ class Host final : public Street {
     sense(input);
     send_messages(input);
     react(dt);
-    population_.update(set().neighbourhoods(), city(), stage_->view(), stage_->navigator, dt);
+    population_.update(set().neighbourhoods(), city(), stage_->view(), stage_->pavements(), dt);
     interactions_.update(set().interactions(), set().neighbourhoods(), population_, city(), stage_->view(),
-                         stage_->navigator);
+                         stage_->pavements());
     cast_scenes();
     requests_.clear();
     for (std::size_t i = 0; i < people_.size(); ++i) idle(i, dt);
@@ -173,6 +173,7 @@ class Host final : public Street {
   void send_messages(const StreetInput& input) {
     const Actor& player = actors_[0];
     if (input.greet) greet(player);
+    if (input.gunshot) carry_out({.kind = IntentKind::gesture, .actor = player.id, .name = "point"});
     for (const ActorId shooter : stage_->shooters) {
       const Vec3f feet = actors_[index_of(shooter)].feet;
       reactions_.send({"gunshot", shooter, feet});
@@ -255,6 +256,7 @@ class Host final : public Street {
     person.emotion = mind.mood.emotion();
     person.acting.base = emotion.pose;
     if (emotion.holds_off_spots) terrain_.release_actor(mind.id);
+    if (person.waits_at_crossing) terrain_.renew(terrain_.claim_of(mind.id));
     mind.rest -= dt;
     if (record == nullptr || record->use != PersonUse::idle || mind.rest > 0) return;
 
@@ -328,7 +330,10 @@ class Host final : public Street {
   }
 
   void lead(float dt) {
-    companion_.update(set().companion(), companion_sense(), facts_, world(), stage_->navigator, stage_->view(), dt);
+    // She stands in the road only with the player.
+    Pavements ground = stage_->pavements();
+    if (std::abs(actors_[0].feet.z()) < ground.kerb - 0.4F) ground.kerb = 0;
+    companion_.update(set().companion(), companion_sense(), facts_, world(), ground, stage_->view(), dt);
     if (companion_.mode() != CompanionMode::busy) terrain_.hand_over(street_companion);
     for (const Intent& intent : companion_.intents()) carry_out(intent);
   }

@@ -71,7 +71,7 @@ struct StreetSettings {
   /// The Lua file, and its text if that has been read already.
   std::string script = {};
   std::optional<std::string> text = {};
-  /// The most that there are at once. The neighbourhoods say how many are wanted.
+  /// The most, apart from up to 8 more in the casts of scenes. The neighbourhoods say how many are wanted.
   int pedestrians = 200;
   std::uint64_t seed = 1;
   /// Where the player starts.

@@ -1,7 +1,5 @@
 #include "support/street_picture.hpp"
 
-#include <cstdio>
-
 #if defined(LEDGEWORK_HAS_RECAST) && defined(LEDGEWORK_HAS_LUA)
 
 #include "support/canvas.hpp"
@@ -13,6 +11,7 @@
 #include <CLI/CLI.hpp>
 
 #include <chrono>
+#include <cstdio>
 
 namespace support {
 namespace street_drawing {
@@ -146,7 +145,7 @@ void film(Street& street, float seconds, const std::filesystem::path& out) {
     street.update(input, dt);
     spent += std::chrono::steady_clock::now() - start;
     const float time = static_cast<float>(i + 1) * dt;
-    if (i % (updates / most_frames + 1) == 0) frames.push_back(map.draw(street, input, time));
+    if (i % std::max(updates / most_frames, 6) == 0) frames.push_back(map.draw(street, input, time));
     if (i == updates * 9 / 20 || i == updates * 13 / 20) stills.push_back({map.draw(street, input, time)});
   }
   const StreetTally& tally = street.tally();
@@ -186,12 +185,5 @@ int run_street(int argc, char** argv) noexcept {
 }
 
 }  // namespace support
-
-#else
-
-int support::run_street(int /*argc*/, char** /*argv*/) noexcept {
-  std::fputs("error: the street needs a build with Recast and Lua\n", stderr);
-  return 1;
-}
 
 #endif

@@ -33,7 +33,7 @@ ledgework::Result<std::unique_ptr<StreetStage>> StreetStage::open(const StreetSe
   ledgework::Result<NavMesh> built = NavMesh::build(made.walkable, {.cell = 0.15F});
   if (!built) return built.error();
   ledgework::Result<ledgework::DetourCrowd> walkers = ledgework::DetourCrowd::create(
-      built->detour(), {.most_walkers = settings.pedestrians + 2 + street_staging::gunmen});
+      built->detour(), {.most_walkers = street_places(settings) + 2 + street_staging::gunmen});
   if (!walkers) return walkers.error();
   walkers->add(street_player, start->feet, start->forward);
   walkers->add(street_companion, start->feet + start->forward * 1.5F, start->forward);

@@ -16,6 +16,30 @@ namespace support {
 inline constexpr ledgework::ActorId street_player = 1;
 inline constexpr ledgework::ActorId street_companion = 2;
 
+/// A population keeps a few of its places for casts.
+[[nodiscard]] inline int street_places(const StreetSettings& settings) {
+  return settings.pedestrians + std::min(settings.pedestrians / 10, 8);
+}
+
+/// A `Navigator` that offers no place to stand in the road, though its paths cross it.
+struct Pavements {
+  ledgework::DetourNavigator& mesh;
+  /// From the middle of the road.
+  float kerb = 0;
+
+  [[nodiscard]] std::optional<ledgework::Vec3f> nearest_point(ledgework::Vec3f place) const {
+    place.z() = std::copysign(std::max(std::abs(place.z()), kerb), place.z());
+    return mesh.nearest_point(place);
+  }
+  [[nodiscard]] std::optional<ledgework::NavBorder> nearest_border(const ledgework::Vec3f& place, float radius) const {
+    return mesh.nearest_border(place, radius);
+  }
+  [[nodiscard]] std::size_t path(const ledgework::Vec3f& from, const ledgework::Vec3f& to,
+                                 std::span<ledgework::Vec3f> out) const {
+    return mesh.path(from, to, out);
+  }
+};
+
 class StreetStage {
  public:
   [[nodiscard]] static ledgework::Result<std::unique_ptr<StreetStage>> open(const StreetSettings& settings);
@@ -28,6 +52,7 @@ class StreetStage {
   [[nodiscard]] ledgework::OccludedView view() const;
   [[nodiscard]] bool is_clear(const ledgework::Vec3f& from, const ledgework::Vec3f& to) const;
   [[nodiscard]] bool may_cross(std::size_t crossing) const;
+  [[nodiscard]] Pavements pavements() { return {navigator, std::abs(level.crossings.front().a.z()) + 0.4F}; }
   /// From 0 to 1.
   [[nodiscard]] float roll();
   /// A walkable place between two distances from another, more often on the same side of the road.

@@ -18,7 +18,13 @@ fail() {
 for source in "$sources"/*/main.cpp; do
   name=$(basename "$(dirname "$source")")
   [[ $name != survey && $name != play ]] || continue
-  "$programs/$name" --out "$name" >log 2>&1 || fail "$name"
+  options=(--out "$name")
+  if [[ $name == street ]]; then
+    # It is built only with Recast and Lua.
+    [[ -x $programs/street ]] || continue
+    options+=(--seconds 1)
+  fi
+  "$programs/$name" "${options[@]}" >log 2>&1 || fail "$name"
   # An empty picture takes a few kilobytes.
   [[ -n $(find "$name" -name '*.png' -size +10k) ]] || fail "$name drew no picture"
 
