@@ -20,22 +20,22 @@ class Square {
     while (places.size() < count / 5) places.push_back(any_place());
     neighbourhoods_ = *Neighbourhoods::build({&home, 1});
     set_ = *InteractionSet::build(testing::plain_interactions(), testing::plain_sites(places), neighbourhoods_);
-    people_ = Population(1, {.most_people = count + 8, .spawn_radius = 2 * half_, .remove_radius = 3 * half_});
+    people_ = Population(1, {.most_people = count + count / 63, .spawn_radius = 2 * half_, .remove_radius = 3 * half_});
     people_.fill(neighbourhoods_, {});
     obey();
-    for (int i = 0; i < 60; ++i) (void)play_a_second();
+    for (int i = 0; i < 300; ++i) (void)play_a_step();
     allocations = 0;
   }
 
-  /// Returns the seconds that 60 updates of the library took. The host's own work is left out.
-  [[nodiscard]] double play_a_second() {
+  /// Returns the seconds that the library took for 12 updates, one of which is a step. The host's work is left out.
+  [[nodiscard]] double play_a_step() {
     constexpr float dt = 1.0F / 60;
     const CameraView camera = {.eye = {0, 1.6F, 0}, .range = 2 * half_};
-    for (std::size_t i = actors_.size() / 100; i > 0; --i) {
+    for (std::size_t i = (actors_.size() + 250) / 500; i > 0; --i) {
       remove(actors_[static_cast<std::size_t>(dice_.between(0, static_cast<double>(actors_.size())))].id);
     }
     std::chrono::steady_clock::duration spent = {};
-    for (int frame = 0; frame < 60; ++frame) {
+    for (int frame = 0; frame < 12; ++frame) {
       if (frame % 6 == 0) walk(6 * dt);
       const CitySense sense = {.actors = actors_};
       const std::size_t before = bench::allocation_count();
@@ -114,19 +114,21 @@ class Square {
   std::vector<std::size_t> indices_;
 };
 
-/// One iteration is a second of 60 updates.
-void second(benchmark::State& state) {
+/// One iteration is a step and the 11 updates before it.
+void step(benchmark::State& state) {
   Square square(static_cast<std::size_t>(state.range(0)));
-  for ([[maybe_unused]] auto _ : state) state.SetIterationTime(square.play_a_second());
+  for ([[maybe_unused]] auto _ : state) state.SetIterationTime(square.play_a_step());
   if (square.allocations != 0) state.SkipWithError("an update allocated");
 }
-BENCHMARK(second)->Name("life/city/second")->Arg(200)->UseManualTime()->Iterations(200)->Unit(benchmark::kMicrosecond);
+BENCHMARK(step)->Name("life/city/step")->Arg(200)->UseManualTime()->Iterations(1000)->Unit(benchmark::kMicrosecond);
 
 void measure_scaling(bench::Report& report) {
   std::array<Square, 2> squares = {Square(1000), Square(10000)};
   std::array<std::vector<double>, 2> samples;
   for (int round = 0; round < 80; ++round) {
-    for (std::size_t i = 0; i < 2; ++i) samples[i].push_back(squares[i].play_a_second() / squares[i].size() / 60);
+    for (std::size_t i = 0; i < 2; ++i) {
+      for (int run = 0; run < 5; ++run) samples[i].push_back(squares[i].play_a_step() / squares[i].size() / 12);
+    }
   }
   std::array<double, 2> costs = {};
   for (std::size_t i = 0; i < 2; ++i) {

@@ -102,7 +102,11 @@ class Census {
                                 const CityHost& host) const {
     if (host.is_covered()) return false;
     if ((feet - sense.player).squaredNorm() < squared(settings.keep_clear)) return true;
-    return host.in_view(feet + up * (settings.height / 2), settings.height / 2 + settings.view_margin);
+    const float half = settings.height / 2;
+    if (host.in_view(feet + up * half, half + settings.view_margin)) return true;
+    // A view that samples a ball by rays can miss a gap between them, so it is also asked about legs, waist and head.
+    const auto shows = [&](float share) { return host.in_view(feet + up * (share * half), 0.45F * half); };
+    return shows(1.0F / 3) || shows(1) || shows(5.0F / 3);
   }
 
   [[nodiscard]] bool has_room_at(const Vec3f& feet, const CitySense& sense) const {
@@ -214,7 +218,10 @@ class Census {
   }
 
   /// The last few places are left for casts.
-  [[nodiscard]] std::size_t room() const { return settings.most_people - lesser(settings.most_people / 16, 8); }
+  [[nodiscard]] std::size_t room() const {
+    const std::size_t most = settings.most_people;
+    return most - greater(lesser(most / 16, 8), most / 64);
+  }
 
   /// Takes everybody's place from the host, and forgets those whom it has removed.
   void call_roll(const CitySense& sense) {
