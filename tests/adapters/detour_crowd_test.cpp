@@ -54,9 +54,10 @@ TEST_CASE("crowd: forty wait at a closed crossing, spread along the kerb, and th
   for (const Eigen::Matrix3f& axes : {Eigen::Matrix3f(Eigen::Matrix3f::Identity()), z_up_mirrored}) {
     DetourCrowd crowd = *DetourCrowd::create(road_mesh(), {.mesh = {.to_mesh = axes}});
     const auto home = [&](ActorId id, float sign) -> Vec3f {
+      const ActorId row = (id - 1) / 14;
       const float side = id % 2 == 0 ? sign : -sign;
       return axes.transpose() * Vec3f(side * (5 + static_cast<float>(id / 2 % 7) * 1.4F), 0,
-                                      side * (5.5F + static_cast<float>((id - 1) / 14) * 1.5F));
+                                      side * (5.5F + static_cast<float>(row) * 1.5F));
     };
     REQUIRE(crowd.add_crossing(axes.transpose() * Vec3f(0, 0, -4), axes.transpose() * Vec3f(0, 0, 4), 5) == 0);
     crowd.set_open(0, false);
