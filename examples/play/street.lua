@@ -170,13 +170,15 @@ reaction "protest" {
 }
 reaction "give_way" { message = "bump", priority = 3, delay = 0.1, duration = 1, lines = { "Oh!", "Pardon me." } }
 reaction "duck" {
-  message = "gunshot", priority = 9, traits = { "timid" }, within = 14, delay = 0.2, duration = 7,
+  message = "gunshot", priority = 10, traits = { "timid" }, within = 14, delay = 0.2, duration = 7,
   move = "halt", clip = "cower", looks = false, emotion = "afraid",
 }
-reaction "flee" {
-  message = "gunshot", priority = 8, delay = 0.3, duration = 7, move = "flee", distance = 28, speed = 4.2,
-  gesture = "flinch", emotion = "afraid", spreads = "panic", lines = { "Run!", "He has a gun!", "Help!" },
+template "fleeing" {
+  message = "gunshot", delay = 0.3, duration = 7, move = "flee", distance = 28, speed = 4.2,
+  gesture = "flinch", emotion = "afraid", spreads = "panic",
 }
+reaction "scream" { from = "fleeing", priority = 9, chance = 0.25, lines = { "Run!", "He has a gun!", "Help!" } }
+reaction "flee" { from = "fleeing", priority = 8 }
 reaction "run_too" {
   message = "panic", priority = 7, chance = 0.6, delay = 0.6, duration = 5, move = "flee", distance = 40, speed = 3.5,
   emotion = "afraid", spreads = "panic",

@@ -112,9 +112,10 @@ void PedestrianFigure::advance(const LifePhysique& physique, const ledgework::Ac
   yaw_ += turn * (1 - std::exp(-lapse / turn_time));
   const float sunk = std::clamp(feet_.y() - actor.feet.y(), -0.3F, 0.3F) * std::exp(-lapse / step_time);
   feet_ = actor.feet + Vec3f(0, sunk, 0);
-  // It shuffles as it turns on the spot.
+  // It shuffles as it turns on the spot, but does not get up to do so.
   const float speed = std::hypot(actor.velocity.x(), actor.velocity.z());
-  stride_.advance(physique.body, std::max(speed, std::min(std::abs(turn), 0.5F)), lapse);
+  const float shuffle = acting.clip.name ? 0 : std::min(std::abs(turn), 0.5F);
+  stride_.advance(physique.body, std::max(speed, shuffle), lapse);
 
   base_.advance(acting.base, 8 * offset, 0.8F, lapse);
   clip_.advance(acting.clip.name, acting.clip.time, 0.55F, acting.clip.length > lapse + acting.clip.time ? lapse : dt);

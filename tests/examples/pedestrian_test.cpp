@@ -78,7 +78,7 @@ TEST_CASE("a pedestrian looks at its target whether it stands, walks or sits") {
   }
 }
 
-TEST_CASE("one who appears seated waves without getting up, and gets up to go") {
+TEST_CASE("one who appears seated waves and turns without getting up, and gets up to go") {
   Player player;
   player.acting.take({.kind = IntentKind::play, .name = "sit"});
   player.run(Player::dt);
@@ -88,6 +88,9 @@ TEST_CASE("one who appears seated waves without getting up, and gets up to go") 
   player.run(0.9F);
   CHECK((player.at(Role::hips) - seated).norm() < 0.06F);
   CHECK(player.at(Role::right_hand).y() > player.at(Role::neck).y());
+  player.actor.facing = {0, 0, 1};
+  player.run(0.3F);
+  CHECK(player.at(Role::hips).y() < seated.y() + 0.03F);
   player.acting.take({.kind = IntentKind::go_to});
   player.run(1);
   CHECK(player.at(Role::hips).y() > 0.9F);

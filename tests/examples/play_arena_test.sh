@@ -7,19 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/play_common.sh"
 has_arena || skip "the arena needs Lua 5.4 and Recast"
 cp "$sources/arena.txt" "$sources/arena.lua" .
 
-# bout STEP...: writes run.txt, in which nobody else acts unless a step says so. A step is a button to press, a number
-# of frames to wait, or a line as it is.
-bout() {
-  local lines=('scene arena' 'set fighters.enemies_act off') step
-  for step; do
-    case $step in
-    attack | grab | use) lines+=("frame 0.02 0 0 0 0 $step") ;;
-    [0-9]*) lines+=('frame 0.02 0 0 0 0' "repeat $((step - 1))") ;;
-    *) lines+=("$step") ;;
-    esac
-  done
-  recording "${lines[@]}"
-}
+# Nobody else acts unless a step says so.
+bout() { scripted 'scene arena' 0.02 'set fighters.enemies_act off' "$@"; }
 fights() { bout "$@" && runs --replay run.txt; }
 never() { ! grep -qxE -- "$1" log || fail "a line is '$1'"; }
 # After a change of station, which ends every move.

@@ -36,6 +36,20 @@ refuses() {
 # recording LINE...: writes run.txt.
 recording() { printf '%s\n' 'ledgework-play 1' "$@" >run.txt; }
 
+# scripted FIRST SECONDS STEP...: writes run.txt, of the line FIRST and frames of that length. A step is a button to
+# press, a number of frames to wait, or a line as it is.
+scripted() {
+  local lines=("$1") step
+  for step in "${@:3}"; do
+    case $step in
+    attack | grab | use | drop) lines+=("frame $2 0 0 0 0 $step") ;;
+    [0-9]*) lines+=("frame $2 0 0 0 0" "repeat $((step - 1))") ;;
+    *) lines+=("$step") ;;
+    esac
+  done
+  recording "${lines[@]}"
+}
+
 # A build that has it stops at the missing file instead.
 has_arena() { [[ $("$play" --scene arena --character missing.glb --list 2>&1) != *'has no arena'* ]]; }
 
