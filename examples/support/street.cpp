@@ -16,6 +16,7 @@ namespace support {
 namespace street_hosting {
 
 using namespace ledgework;
+namespace detail = ledgework::detail;
 
 /// What is kept for each person but not drawn.
 struct Mind {
