@@ -87,7 +87,7 @@ void measure(bench::Report& report) {
   report.figure("life.follower_on_screen", 100 * total.follower_seen / total.time, "%");
   if (const char* path = std::getenv("LEDGEWORK_COMPANION_PICTURE")) {
     std::vector<testing::WanderSample> samples;
-    (void)testing::wander(levels[0].second, 1000, {}, &samples);
+    (void)testing::wander(levels[0].second, 1004, {}, &samples);
     std::ofstream(path, std::ios::binary) << testing::draw_wander(levels[0].second, samples).png();
   }
 }

@@ -296,6 +296,19 @@ TEST_CASE("a companion takes marked cover over her own, and with none keeps down
   CHECK(open.count(IntentKind::play, "peek") == 0);
 }
 
+TEST_CASE("a companion does not cross the player's line of fire to reach cover") {
+  CompanionLevel level = level_of({{{2, 0, 8}, {5, 1.1F, 8.4F}}});
+  Play play(level, {-1.5F, 0, 2});
+  const Threat threat = {10, {0, 1.6F, 19}};
+  play.sense.threats = {&threat, 1};
+  play.sense.aim = Vec3f(0, 0, 1);
+  play.run(6, [&] { CHECK((play.feet().x() < -0.85F || play.feet().z() < 0)); });
+  CHECK(play.count(IntentKind::go_to) <= 3);
+  play.sense.aim = Vec3f(0, 0, 0);
+  play.run(6);
+  CHECK(play.companion.mode() == CompanionMode::hiding);
+}
+
 TEST_CASE("a companion flinches at near shots only, and does not peek under fire") {
   Play play(yard(), {3.5F, 0, 1.5F});
   const Threat threat = {10, {3, 1.6F, 16}};

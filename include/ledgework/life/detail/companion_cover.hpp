@@ -18,8 +18,8 @@ namespace ledgework::detail {
 /// Whether a walk enters the player's line of fire, once it is out of it.
 [[nodiscard]] inline bool crosses_player_fire(const CompanionScene& scene, const CompanionWalk& walk) {
   if (scene.player_fire.length <= 0) return false;
-  constexpr int most_steps = 64;
-  const float step = greater(scene.settings.radius + scene.settings.fire_clearance, walk.length / most_steps);
+  constexpr int most_steps = 128;
+  const float step = greater(scene.settings.radius / 2, walk.length / most_steps);
   bool has_left = false;
   for (int i = 0; static_cast<float>(i) * step <= walk.length; ++i) {
     const bool is_in = scene.is_in(scene.player_fire, walk.at(static_cast<float>(i) * step));
@@ -94,7 +94,7 @@ class CoverSearch {
       tried += 0.5F;
     }
     const auto cost = [&](const Vec3f& place) { return route_cost(place); };
-    return places_.best(12, FunctionRef<std::optional<float>(const Vec3f&)>(cost));
+    return places_.best(20, FunctionRef<std::optional<float>(const Vec3f&)>(cost));
   }
 
  private:
@@ -169,9 +169,9 @@ class CoverSearch {
   [[nodiscard]] std::optional<float> route_cost(const Vec3f& place) const {
     const Vec3f& feet = scene_.sense.self.feet;
     const CompanionWalk walk = scene_.walk(feet, place);
-    if (!walk) return std::nullopt;
-    float cost = greater(walk.length - (place - feet).norm(), 0) / s_.leash;
-    if (crosses_player_fire(scene_, walk)) cost += 1.5F;
+    // She would dodge back out of the line, and set off across it again.
+    if (!walk || crosses_player_fire(scene_, walk)) return std::nullopt;
+    const float cost = greater(walk.length - (place - feet).norm(), 0) / s_.leash;
     const std::span<const Vec3f> corners = walk.points();
     for (const Threat& threat : scene_.threats) {
       const float limit = lesser(s_.danger_distance, (threat.eye - scene_.eye(feet)).norm() - s_.radius);
