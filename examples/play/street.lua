@@ -119,7 +119,7 @@ marker "poster" { look_box = box(0.2, -0.4, 0.4), zone = in_front, interest = 0.
 marker "stall" { look_box = box(0.5, 0, 0.2), interest = 0.4, cooldown = 30 }
 marker "fountain" { look_box = box(0.5, 0, 0.8), zone = box(9, -3, 3), interest = 0.7, cooldown = 60, emotion = "happy" }
 marker "call_out" { look_box = face, zone = box(8, -1, 3), interest = 0.7, sound = true }
-marker "gunshot" { look_box = face, zone = box(40, -5, 5), interest = 1, cooldown = 1, sound = true }
+marker "gunshot" { look_box = face, zone = box(40, -5, 5), interest = 1, cooldown = 1, sound = true, emotion = "wary" }
 
 -- Emotions. The first is what one feels when one feels nothing else.
 
@@ -137,7 +137,7 @@ emotion "angry" {
 }
 emotion "wary" {
   pose = "calm", fidgets = { "fidget_glance" }, fidget_every = 4, pace = 1.15, priority = 2,
-  when = { combat = true }, holds_off_spots = true, duration = 1,
+  when = { combat = true }, holds_off_spots = true, duration = 6,
 }
 emotion "sombre" {
   pose = "sombre", fidgets = { "fidget_sigh" }, look_at_player = 0.15, pace = 0.8, priority = 3,

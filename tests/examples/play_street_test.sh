@@ -23,6 +23,7 @@ says 'spawned [1-9][0-9]*'
 says 'removed [1-9][0-9]*'
 says 'said (Hello there!|Good day to you!|Morning!|Do I know you.|Not now.) [0-9]+'
 says 'said (Run|Help|He has a gun)! [0-9]+'
+says 'companion wary.*'
 says 'feeling afraid [1-9][0-9]+'
 
 # The stick is relative to the view, which starts along -X, and a camera that whips round sees nobody come or go.
