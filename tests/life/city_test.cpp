@@ -239,7 +239,10 @@ TEST_CASE("a neighbourhood has its density, residents, props and traits, and fol
   city.run(90, nothing);
   CHECK((city.people.size() >= 320 && city.people.size() <= 353));
   CHECK(count_of(city, [](const Person& p) { return p.resident == Name("idler"); }) == 0);
-  CHECK(count_of(city, [](const Person& p) { return p.prop == Name("umbrella"); }) > 0);
+  city.actors.clear();
+  city.errands.clear();
+  city.run(12, nothing);
+  CHECK(count_of(city, [](const Person& p) { return p.prop == Name("umbrella"); }) == 320);
 }
 
 TEST_CASE("a full population is shared by density, in centimetres with Z up, 5 km out") {

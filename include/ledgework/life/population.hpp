@@ -40,7 +40,7 @@ class Population {
   [[nodiscard]] std::span<const ActorId> departures() const { return census_.departures; }
 
   [[nodiscard]] std::size_t size() const { return census_.people.records.size(); }
-  /// In the order in which they came.
+  /// The order changes as people leave.
   [[nodiscard]] const Person& operator[](std::size_t index) const { return census_.people.records[index].person; }
   /// Null if there is none. It is good until the next change.
   [[nodiscard]] const Person* find(ActorId id) const {

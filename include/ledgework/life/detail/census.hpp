@@ -183,6 +183,7 @@ class Census {
     visit_city_list(visit, "people", self.people.records, [&](auto& r) {
       visit_person(visit, r.person);
       visit_city_fields(visit, "record", r.origin, r.velocity, r.expected_by, r.rests_until, r.is_adopted, r.is_placed);
+      visit("patch", r.patch);
     });
     visit_city_list(visit, "arrivals", self.arrivals, [&](auto& person) { visit_person(visit, person); });
     visit_city_list(visit, "departures", self.departures, [&](auto& id) { visit("departure", id); });
@@ -243,11 +244,11 @@ class Census {
       record->person.facing = actor.facing;
       record->velocity = actor.velocity;
     }
-    for (std::size_t i = 0; i < people.records.size(); ++i) {
-      PersonRecord& record = people.records[i];
-      if (scratch_.is_listed[i] == 0 && (record.expected_by == 0 || record.expected_by < now())) record.person.id = 0;
+    for (std::size_t i = people.records.size(); i-- > 0;) {
+      if (scratch_.is_listed[i] != 0) continue;
+      const PersonRecord& record = people.records[i];
+      if (record.expected_by == 0 || record.expected_by < now()) people.remove(record.person.id);
     }
-    people.sweep();
   }
 
   void take_count(const Neighbourhoods& hoods, const CitySense& sense, float share) {
@@ -270,7 +271,7 @@ class Census {
     scratch_.counted_in.assign(people.records.size(), nowhere);
     for (std::size_t i = 0; i < people.records.size(); ++i) {
       Person& person = people.records[i].person;
-      const Patch* patch = hoods.map_.at(person.feet);
+      const Patch* patch = hoods.map_.at(person.feet, people.records[i].patch);
       if (patch != nullptr) {
         person.neighbourhood = hoods.ids_[patch->neighbourhood];
         ++scratch_.crowding[static_cast<std::size_t>(patch - patches.data())];
@@ -342,11 +343,11 @@ class Census {
                             !belongs(record, hoods, sense.facts);
       if (!(is_due || is_spare || is_stray) || is_exposed(record.person.feet, hoods.settings_.up, sense, host))
         continue;
-      departures.push_back(std::exchange(record.person.id, 0));
+      departures.push_back(record.person.id);
       if (home != nullptr) --home->count;
       if (is_spare) --home->surplus;
     }
-    people.sweep();
+    for (const ActorId id : departures) people.remove(id);
   }
 
   void lay_grid(const Neighbourhoods& hoods) {

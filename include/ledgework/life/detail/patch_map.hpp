@@ -2,6 +2,7 @@
 
 // The areas of neighbourhoods, cut along a level grid, so that a place is found and people are spread in constant time.
 
+#include <ledgework/core/detail/hash.hpp>
 #include <ledgework/core/detail/name_index.hpp>
 #include <ledgework/life/neighbourhood_source.hpp>
 
@@ -20,6 +21,7 @@ struct Patch {
   std::uint32_t neighbourhood = 0;
   /// The next patch of the cell, or 0.
   std::uint32_t next = 0;
+  bool is_first = false;
 };
 
 class PatchMap {
@@ -51,13 +53,18 @@ class PatchMap {
   [[nodiscard]] const Patch* at(const Vec3f& feet) const {
     const std::optional<std::size_t> first = cells_.find(key(cell_of(feet[u_]), cell_of(feet[v_])));
     if (!first) return nullptr;
-    // A navigation mesh lies a little over or under the ground that a box was drawn on.
-    const Vec3f slack = up_.cwiseAbs() * (0.5F * metre_);
     for (std::size_t i = *first;; i = patches_[i].next) {
-      const Boundsf& box = patches_[i].box;
-      if (Boundsf{box.lower - slack, box.upper + slack}.contains({feet, feet})) return &patches_[i];
+      if (holds(patches_[i], feet)) return &patches_[i];
       if (patches_[i].next == 0) return nullptr;
     }
+  }
+
+  /// The same, trying the patch `guess` first and leaving there the one that it finds.
+  [[nodiscard]] const Patch* at(const Vec3f& feet, std::uint32_t& guess) const {
+    if (guess < patches_.size() && patches_[guess].is_first && holds(patches_[guess], feet)) return &patches_[guess];
+    const Patch* patch = at(feet);
+    if (patch != nullptr) guess = static_cast<std::uint32_t>(patch - patches_.data());
+    return patch;
   }
 
   /// A place on a patch's floor, by two shares of its sides.
@@ -71,12 +78,18 @@ class PatchMap {
  private:
   static constexpr float last_cell = 1e6F;
 
+  [[nodiscard]] bool holds(const Patch& patch, const Vec3f& feet) const {
+    // A navigation mesh lies a little over or under the ground that a box was drawn on.
+    const Vec3f slack = up_.cwiseAbs() * (0.5F * metre_);
+    return Boundsf{patch.box.lower - slack, patch.box.upper + slack}.contains({feet, feet});
+  }
+
   [[nodiscard]] std::int64_t cell_of(float length) const {
     return static_cast<std::int64_t>(std::floor(clamped(length / (cell_metres * metre_), -last_cell, last_cell)));
   }
   [[nodiscard]] static Name key(std::int64_t a, std::int64_t b) {
     Name name;
-    name.id = static_cast<std::uint64_t>(a * (1 << 22) + b);
+    name.id = hashed(static_cast<std::uint64_t>(a), static_cast<std::uint64_t>(b));
     return name;
   }
 
@@ -121,7 +134,7 @@ class PatchMap {
       patch.size *= uncovered_share(patch);
       patches_[last].next = static_cast<std::uint32_t>(patches_.size());
     }
-    cells_.add(cell, patches_.size());
+    patch.is_first = cells_.add(cell, patches_.size());
     patches_.push_back(patch);
     return true;
   }

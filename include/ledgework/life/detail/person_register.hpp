@@ -17,6 +17,8 @@ struct PersonRecord {
   double expected_by = 0;
   /// Until then they are not captured.
   double rests_until = 0;
+  /// Where they stood at the last step, and most likely still do.
+  std::uint32_t patch = 0;
   bool is_adopted = false;
   /// The host gave a finite place for them at the last step.
   bool is_placed = false;
@@ -49,9 +51,21 @@ class PersonRegister {
     slots_[place_of(record.person.id)] = {record.person.id, records.size() - 1};
   }
 
-  /// Drops the records whose id has been set to 0.
-  void sweep() {
-    if (std::erase_if(records, [](const PersonRecord& record) { return record.person.id == 0; }) > 0) index();
+  /// The last record takes its place.
+  void remove(ActorId id) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t hole = place_of(id);
+    if (slots_[hole].id == 0) return;
+    const std::size_t freed = slots_[hole].index;
+    slots_[place_of(records.back().person.id)].index = freed;
+    records[freed] = records.back();
+    records.pop_back();
+    // The slots that were pushed past this one are put in again.
+    slots_[hole] = {};
+    for (hole = (hole + 1) & mask; slots_[hole].id != 0; hole = (hole + 1) & mask) {
+      const Slot moved = std::exchange(slots_[hole], {});
+      slots_[place_of(moved.id)] = moved;
+    }
   }
 
   void index() {
@@ -71,7 +85,7 @@ class PersonRegister {
 
   [[nodiscard]] std::size_t place_of(ActorId id) const {
     const std::size_t mask = slots_.size() - 1;
-    auto place = static_cast<std::size_t>((id * 0x9e3779b97f4a7c15ULL) >> 36U) & mask;
+    auto place = static_cast<std::size_t>(hashed(0, id)) & mask;
     while (slots_[place].id != 0 && slots_[place].id != id) place = (place + 1) & mask;
     return place;
   }
