@@ -167,14 +167,15 @@ void StreetCrowd::add_pedestrian(const support::StreetPerson& person, bool is_cl
 
 std::optional<Vec3f> StreetCrowd::draw(const support::StreetPerson& person, float aspect, Picture& picture) const {
   // Room for a body and its shadow; the range of the finer mesh; and the range at which a body would fill the picture.
-  constexpr float margin = 3;
+  constexpr float body_room = 3;
   constexpr float close = 14;
   constexpr float nearest = 0.7F;
   const support::Camera& camera = picture.camera;
   const Vec3f seen = camera.axes() * Vec3f(person.actor.feet + Vec3f(0, 1.5F, 0) - camera.eye);
   const float half_width = std::atan(std::tan(camera.field_of_view / 2) * aspect);
   const auto entry = figures_.find(person.actor.id);
-  if (entry == figures_.end() || std::abs(seen.x()) * std::cos(half_width) - seen.z() * std::sin(half_width) > margin)
+  if (entry == figures_.end() ||
+      std::abs(seen.x()) * std::cos(half_width) - seen.z() * std::sin(half_width) > body_room)
     return {};
 
   const support::LifePhysique& physique = physique_of(person);
