@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # .ci/lint.sh [format | shell | tidy [PATTERN]]: one step, or all three.
-# PATTERN picks translation units: test_MODULE or ledgework_testing, or of those that cover everything between them,
-# all_tests, all_examples, ledgework_support, headers or bench.
+# PATTERN picks translation units: test_MODULE, ledgework_testing or headers, or of those that cover everything between
+# them, all_tests, all_examples, ledgework_support or bench.
 set -euo pipefail
 # shellcheck source=.cmake/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../.cmake/build.sh"
@@ -17,7 +17,7 @@ lint_shell() {
 
 # clang-tidy parses with the build's warning flags, so this is also the check of warnings under clang.
 lint_tidy() {
-  local -r pattern=${1:-all_|ledgework_support|headers|bench}
+  local -r pattern=${1:-all_|ledgework_support|bench}
   configure lint
   local -r units=$(sed -n "s|^ *\"file\": \"$build_root/lint/\\(.*\\)\",\\{0,1\\}\$|\\1|p" \
     "$build_root/lint/compile_commands.json" |

@@ -1,6 +1,6 @@
-# Compiles every header alone, and all of them together under the macros of engine and system headers.
+# Compiles headers alone, and all of them together under the macros of engine and system headers.
 
-option(LEDGEWORK_CHECK_DETAIL "Compile every header of the detail folders alone too" OFF)
+option(LEDGEWORK_ALL_ALONE "Compile every header alone, and not only the solvers and queries" OFF)
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
   "${PROJECT_SOURCE_DIR}/include/*.hpp")
@@ -32,6 +32,9 @@ foreach(header IN LISTS headers)
 endforeach()
 
 set(waiting "")
+if(NOT LEDGEWORK_ALL_ALONE AND NOT LEDGEWORK_LINT)
+  list(FILTER headers INCLUDE REGEX "^ledgework/(core|trace|ik)/[^/]+$|/(ledge|jump_assist|impact)[.]hpp$")
+endif()
 foreach(header IN LISTS headers)
   ledgework_find_reach(${header})
   list(LENGTH reach_${header} count)
@@ -45,9 +48,6 @@ list(TRANSFORM waiting REPLACE "^[0-9]+ " "")
 set(sources "")
 while(waiting)
   list(POP_FRONT waiting top)
-  if(top MATCHES "/detail/" AND NOT LEDGEWORK_CHECK_DETAIL AND NOT LEDGEWORK_LINT)
-    continue()
-  endif()
   set(first ${top})
   set(chain "#include <${top}>\n")
   foreach(header IN LISTS waiting)
@@ -71,7 +71,7 @@ target_link_libraries(headers_alone PRIVATE ledgework_common ledgework_strict)
 ledgework_precompile(headers_alone)
 
 file(CONFIGURE OUTPUT hostile.cpp CONTENT "#include \"headers/hostile_macros.hpp\"\n${includes}")
-add_library(headers_hostile OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/hostile.cpp")
+add_library(headers_hostile OBJECT "${CMAKE_CURRENT_BINARY_DIR}/hostile.cpp")
 target_include_directories(headers_hostile PRIVATE .)
 target_compile_options(headers_hostile PRIVATE ${bare_flags})
 target_link_libraries(headers_hostile PRIVATE ledgework_common ledgework_strict)

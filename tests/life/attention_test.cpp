@@ -257,7 +257,7 @@ Square busy_square() {
   testing::Dice dice(5);
   Square square;
   for (std::size_t i = 0; i < 25; ++i) {
-    const Vec3f place = Vec3d(dice.between(-6, 6), dice.between(0, 2), dice.between(-2, 6)).cast<float>();
+    const Vec3f place = Vec3d{dice.between(-6, 6), dice.between(0, 2), dice.between(-2, 6)}.cast<float>();
     square.markers.push_back({sources()[i % 6].name, place, -place, i % 6 == 5 ? i : 0, i == 11});
   }
   return square;
