@@ -27,8 +27,10 @@ static void hold(Stance& stance, float side, const HandPlace& hand) {
   const ledgework::Transformf chest = chest_of(stance);
   const Vec3f flip(side, 1, 1);
   const auto turned = [&](const Vec3f& way) { return chest.vector(way.cwiseProduct(flip)); };
-  (side > 0 ? stance.left_hand : stance.right_hand) = {chest.point(hand.wrist.cwiseProduct(flip)), turned(hand.elbow),
-                                                       turned(hand.fingers), turned(hand.palm), hand.grip};
+  // g++ 12 miscompiles a braced list that is assigned straight to a conditional.
+  HandPlace& held = side > 0 ? stance.left_hand : stance.right_hand;
+  held = {chest.point(hand.wrist.cwiseProduct(flip)), turned(hand.elbow), turned(hand.fingers), turned(hand.palm),
+          hand.grip};
 }
 
 static Stance with_both(Stance stance, const HandPlace& hand) {

@@ -147,8 +147,8 @@ requires PoseAccessor<std::remove_cvref_t<Accessor>> HoldResult<T> hold_by_targe
   const int hand = joints[settings.lead].limb.end;
   if (target < 0 || hand < 0 || !detail::descends_from(pose, target, hand)) return {};
   Sockets<T> sockets;
-  (settings.lead == Hand::left ? sockets.right : sockets.left) =
-      pose.parent(target) == hand ? Transform<T>(pose.local(target)) : relative_transform(pose, target, hand);
+  auto& off_socket = settings.lead == Hand::left ? sockets.right : sockets.left;
+  off_socket = pose.parent(target) == hand ? Transform<T>(pose.local(target)) : relative_transform(pose, target, hand);
   return detail::hold::solve(pose, joints, sockets, no_joint, settings);
 }
 
