@@ -24,7 +24,7 @@ class NameIndex {
     if (find(name)) return false;
     if (4 * ++count_ >= cells_.size()) {
       for (const Cell& cell : std::exchange(cells_, NameIndex(2 * count_).cells_)) {
-        if (cell.number) cells_[place_of(cell.name)] = cell;
+        if (cell.number != unused) cells_[place_of(cell.name)] = cell;
       }
     }
     cells_[place_of(name)] = {name, number};
@@ -34,20 +34,24 @@ class NameIndex {
   bool add(Name name) { return add(name, count_); }
 
   [[nodiscard]] std::optional<std::size_t> find(Name name) const {
-    if (cells_.empty()) return std::nullopt;
-    return cells_[place_of(name)].number;
+    const std::size_t number = cells_.empty() ? unused : cells_[place_of(name)].number;
+    if (number == unused) return std::nullopt;
+    return number;
   }
 
  private:
+  /// In place of an optional, which g++ copies through memory, and that costs more than the search.
+  static constexpr std::size_t unused = ~std::size_t{0};
+
   struct Cell {
     Name name = {};
-    std::optional<std::size_t> number = {};
+    std::size_t number = unused;
   };
 
   [[nodiscard]] std::size_t place_of(Name name) const {
     const std::size_t mask = cells_.size() - 1;
     auto place = static_cast<std::size_t>((name.id * 0x9e3779b97f4a7c15ULL) >> 40U) & mask;
-    while (cells_[place].number && cells_[place].name != name) place = (place + 1) & mask;
+    while (cells_[place].number != unused && cells_[place].name != name) place = (place + 1) & mask;
     return place;
   }
 
